@@ -1,0 +1,44 @@
+"""Names for array types, and arrays of named records."""
+
+from typing import Annotated, Any, TypeVar, get_args, get_type_hints
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Records = NDArray[np.void]
+
+# Indices are stored unsigned, which spares compiled code the test for a negative one.
+Index = Annotated[int, np.uint32]
+Small = Annotated[int, np.uint16]
+Byte = Annotated[int, np.uint8]
+Bits = Annotated[int, np.uint64]
+Count = Annotated[int, np.int64]
+Real = Annotated[float, np.float64]
+Rough = Annotated[float, np.float32]
+Flag = Annotated[bool, np.bool_]
+Reals = Annotated[Floats, np.float64]
+Counts = Annotated[Integers, np.int64]
+Marks = Annotated[Integers, np.uint8]
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def layout(fields: type, **shapes: tuple[int, ...]) -> np.dtype[np.void]:
+    """The dtype whose records have the annotated attributes of a class."""
+    hints = get_type_hints(fields, include_extras=True)
+    columns = [(name, get_args(hint)[1], shapes.get(name, ())) for name, hint in hints.items()]
+    return np.dtype((np.record, np.dtype(columns, align=True)))
+
+
+def frozen(array: _Array) -> _Array:
+    """The same array, made read-only."""
+    array.setflags(write=False)
+    return array
+
+
+def copy_bytes(array: Records) -> Records:
+    """A copy in one piece. numpy copies records field by field, which is many times slower."""
+    return array.view(np.uint8).copy().view(array.dtype) if array.size else array.copy()

@@ -1,0 +1,137 @@
+"""The command line's grammar."""
+
+import re
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.metadata import version
+from typing import Any, NoReturn
+
+from engine.errors import InputError, suggestion
+from engine.files.reading import built_in_worlds
+from engine.learning.measures import Measure
+from engine.settings.methods import METHODS
+from engine.settings.options import Settings
+from engine.studies.comparing import VARIED
+from engine.validation import whole
+
+COMMANDS = {
+    "run": "learn in a world, and print the result",
+    "compare": "as run, for every combination of comma-separated values",
+    "solve": "print the exact values",
+    "render": "as run, then draw the world and the curve to a PNG or SVG file",
+}
+_CHOICES = {
+    "method": ", ".join(METHODS),
+    "policy": "random, optimal, learned, painted",
+    "alpha_schedule": "constant, 1/n, decaying",
+    "epsilon_schedule": "constant, decaying, visits",
+}
+
+
+class _Parser(ArgumentParser):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, allow_abbrev=False, **options)
+        # By itself argparse takes -1e3 and -0.1,0.5 for options.
+        self._negative_number_matcher = re.compile(r"-\.?\d|-inf")
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def _value(text: str) -> object:
+    """A number if it reads as one. The settings themselves say what is wrong with anything else."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text.strip()
+
+
+def _count(text: str) -> object:
+    return whole(_value(text))
+
+
+def _values(text: str) -> list[object]:
+    return [_value(part) for part in text.split(",")]
+
+
+def _add_world(parser: ArgumentParser, **options: Any) -> None:
+    names = ", ".join(built_in_worlds())
+    parser.add_argument("world", metavar="WORLD", help=f"a file, or one of: {names}", **options)
+
+
+def _add_learning(parser: ArgumentParser, varied: Sequence[str] = ()) -> None:
+    group = parser.add_argument_group("settings", "Those not given come from the world, else the method.")
+    length = group.add_mutually_exclusive_group()
+    for name, field in Settings.model_fields.items():
+        flag, text = f"--{name.replace('_', '-')}", str(field.description)
+        text += f" One of: {_CHOICES[name]}." if name in _CHOICES else ""
+        if field.annotation is bool:
+            group.add_argument(flag, action=BooleanOptionalAction, help=text)
+        else:
+            kind = _values if name in varied else _value
+            place = length if name == "episodes" else group
+            place.add_argument(flag, type=kind, metavar="A,B,..." if name in varied else "X", help=text)
+    length.add_argument("--steps", type=_count, metavar="N", help="Steps a run, instead of episodes.")
+    parser.add_argument("--runs", type=_count, default=1, metavar="N", help="runs to average (1)")
+    parser.add_argument("--threads", type=_count, metavar="N", help="by default, one a core")
+
+
+def _add_measures(parser: ArgumentParser) -> None:
+    names = ", ".join(measure.key for measure in Measure)
+    parser.add_argument("--measure", help=f"what to report, one of: {names}")
+    parser.add_argument("--state", help="for estimate and choice: ROW,COLUMN or a state's name")
+    parser.add_argument("--action", help="for choice: an action's name")
+
+
+def _command_parser(command: str) -> ArgumentParser:
+    parser = _Parser(prog=f"tdlab {command}", description=f"{COMMANDS[command].capitalize()}.")
+    _add_world(parser)
+    if command == "render":
+        parser.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png or .svg file")
+        parser.add_argument("--dark", action="store_true", help="draw on a dark background")
+    else:
+        parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+    if command == "solve":
+        parser.add_argument("--gamma", type=_value, metavar="X", help="by default, the world's")
+        parser.add_argument("--policy", default="optimal", help=f"one of: {_CHOICES['policy']}")
+        parser.add_argument("--epsilon", type=_value, default=0.0, metavar="X", help="exploration (0)")
+    else:
+        _add_learning(parser, VARIED if command == "compare" else ())
+    if command == "run":
+        parser.add_argument("--trace", metavar="FILE.csv", help="write the first run, a row a step")
+        parser.add_argument(
+            "--save-policy", metavar="FILE.toml", help="save the world with the policy it learned"
+        )
+    if command == "compare":
+        _add_measures(parser)
+        parser.add_argument("--csv", metavar="FILE.csv", help="write the mean curves and their margins")
+    return parser
+
+
+def _window_parser() -> ArgumentParser:
+    listing = "\n".join(f"  tdlab {name + ' WORLD':<15} {text}" for name, text in COMMANDS.items())
+    parser = _Parser(
+        prog="tdlab",
+        description="Open the TD Lab window, on the cliff walk unless a world is named.",
+        epilog=f"without a window (each takes --help):\n{listing}",
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    _add_world(parser, nargs="?")
+    parser.add_argument("--version", action="version", version=f"TD Lab {installed_version()}")
+    return parser
+
+
+def installed_version() -> str:
+    with suppress(ModuleNotFoundError):
+        return version("tdlab")
+    return "(not installed)"
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    """The result's `command` is None for the window."""
+    if arguments and arguments[0] in COMMANDS:
+        return _command_parser(arguments[0]).parse_args(arguments[1:], Namespace(command=arguments[0]))
+    if len(arguments) > 1 and not (arguments[0].startswith("-") or arguments[1].startswith("-")):
+        raise InputError(f"There is no command '{arguments[0]}'. {suggestion(arguments[0], COMMANDS)}")
+    return _window_parser().parse_args(arguments, Namespace(command=None))

@@ -1,0 +1,153 @@
+"""Results as JSON data and as text."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.exact.solution import Solution
+from engine.learning.measures import Measure
+from engine.settings.options import Settings
+from engine.studies.comparing import labels_for
+from engine.studies.study import Result
+from engine.wording import counted, number, with_margin
+from engine.worlds.grid import Grid, Kind
+from engine.worlds.world import World
+
+_ALWAYS = {"method", "alpha", "epsilon", "gamma", "initial", "episodes", "max_steps", "seed"}
+_KEYS = {Measure.RETURN: "returns", Measure.LENGTH: "lengths", Measure.STEPS: "cumulative_steps"}
+_AT_THE_END = (Measure.STEPS, Measure.RMS_ERROR, Measure.ESTIMATE)
+_LARGEST_SHOWN = 24
+
+
+def _finite(values: Floats) -> list[float | None]:
+    return [value if math.isfinite(value) else None for value in values.tolist()]
+
+
+def values_data(world: World, values: Floats) -> Any:
+    if not isinstance(world, Grid):
+        return dict(zip(world.states, _finite(values), strict=True))
+    void = np.isin(world.kinds, (Kind.WALL, Kind.CLIFF))
+    return [_finite(row) for row in np.where(void, np.nan, values.reshape(world.shape))]
+
+
+def learned_values(result: Result) -> Floats:
+    """Sweeps only ever run away where there is no finite value, so those states get none."""
+    bounded = result.first.task.bounded
+    return result.first.values if bounded is None else np.where(bounded, result.first.values, np.nan)
+
+
+def _evenly(result: Result, measure: Measure, width: int) -> Floats:
+    """The means, merged into points that all span the same number of episodes."""
+    means, counts = result.means(measure), result.counts
+    firsts = np.flatnonzero((np.cumsum(counts) - counts) % width == 0)
+    if width == 1 or measure in _AT_THE_END:
+        return means[np.append(firsts[1:], len(means))[: len(firsts)] - 1]
+    return np.asarray(np.add.reduceat(means * counts, firsts) / np.add.reduceat(counts, firsts))
+
+
+def result_data(result: Result) -> dict[str, Any]:
+    settings = result.settings
+    width = 1 << (int(result.counts.max(initial=1)) - 1).bit_length()
+    curves = {
+        _KEYS.get(measure, measure.name.lower()): _finite(_evenly(result, measure, width))
+        for measure in result.study.measures
+    }
+    shown = settings.model_dump(include=_ALWAYS | settings.algorithm.settings)
+    return {
+        "settings": shown | ({"episodes": None} if result.study.steps else {}),
+        "runs": result.runs,
+        "steps": result.steps,
+        "seconds": result.seconds,
+        "truncated": result.truncated,
+        **({} if settings.algorithm.sweeps else {"reward_per_step": result.total_reward / result.steps}),
+        **({"episodes_per_point": width} if width > 1 else {}),
+        **curves,
+        "values": values_data(result.study.world, learned_values(result)),
+    }
+
+
+def columns(rows: Sequence[Sequence[str]], first_left: bool = True) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if first_left and not place else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in rows
+    )
+
+
+def values_text(world: World, values: Floats) -> str:
+    if max(world.shape if isinstance(world, Grid) else (len(world.states),)) > _LARGEST_SHOWN:
+        return "The world is too large to print its values here: use --json."
+    texts = [number(value) if math.isfinite(value) else "none" for value in values.tolist()]
+    if not isinstance(world, Grid):
+        return columns(list(zip(world.states, texts, strict=True)))
+    signs = {Kind.WALL: "#", Kind.CLIFF: "C", Kind.GOAL: "G", Kind.HOLE: "H"}
+    cells = [signs.get(kind, text) for kind, text in zip(world.kinds.flat, texts, strict=True)]
+    return columns(np.array(cells).reshape(world.shape).tolist(), first_left=False)
+
+
+def _settings_text(settings: Settings) -> str:
+    plain = ["alpha", "epsilon", "gamma", "policy", "seed"]
+    unusual = [name for name in settings.given if name not in {*plain, "method", "episodes"}]
+    names = [name for name in plain + unusual if name in settings.algorithm.settings]
+    return ", ".join(f"{name} {getattr(settings, name)}" for name in names)
+
+
+def _cut_text(results: Sequence[Result]) -> list[str]:
+    return [
+        f"{result.settings.algorithm.title}: {counted(result.truncated, 'episode')} cut short at "
+        f"max_steps = {result.settings.max_steps:,}."
+        for result in results
+        if result.truncated
+    ]
+
+
+def result_text(result: Result, name: str) -> str:
+    settings, method, episodes = result.settings, result.settings.algorithm, int(result.counts.sum())
+    units = ("sweep", "backup") if method.sweeps else ("episode", "step")
+    lines = [
+        f"{method.title} on {name}: {_settings_text(settings)}",
+        f"{counted(result.runs, 'run')} of {counted(episodes, units[0])}, "
+        f"{counted(result.steps, units[1])} in {number(result.seconds, 2)} s",
+    ]
+    if method.sweeps:
+        lines.append("The values have settled." if result.settled else "The values have not settled.")
+    elif episodes and result.first.mdp.can_end:
+        lines.append(
+            f"Over the last fifth of the episodes: return {with_margin(*result.late(Measure.RETURN))}, "
+            f"length {with_margin(*result.late(Measure.LENGTH))}"
+        )
+    else:
+        lines.append(f"Reward per step: {number(result.total_reward / result.steps)}")
+    if episodes and Measure.RMS_ERROR in result.study.measures:
+        lines.append(f"RMS error at the end: {with_margin(*result.final(Measure.RMS_ERROR))}")
+    heading = f"\n{'max Q' if method.learns_q else 'V'}{' of the first run' * (result.runs > 1)}:"
+    table = values_text(result.study.world, learned_values(result))
+    return "\n".join([*lines, *_cut_text([result]), heading, table])
+
+
+def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> str:
+    rows = [["", "all episodes", "last fifth", "at the end", "reward per step"]]
+    for label, result in zip(labels_for([r.settings for r in results]), results, strict=True):
+        figures = (result.overall(measure), result.late(measure), result.final(measure))
+        rate = number(result.total_reward / result.steps)
+        rows.append([label, *(with_margin(*figure) for figure in figures), rate])
+    first = results[0]
+    length = counted(first.study.steps, "step") if first.study.steps else None
+    length = length or counted(int(first.counts.sum()), "episode")
+    title = f"Mean {measure.key} on {name}, with 95% intervals: {counted(first.runs, 'run')} of {length}"
+    shown = [row[:-1] if first.first.mdp.can_end else [row[0], row[-1]] for row in rows]
+    return "\n".join([title, columns(shown), *_cut_text(results)])
+
+
+def solution_text(world: World, solution: Solution, settings: Settings, name: str) -> str:
+    policy = f"the {settings.policy} policy" + f" with epsilon {settings.epsilon}" * bool(settings.epsilon)
+    start = "none" if solution.start_value is None else number(solution.start_value, 7)
+    reasons = [f"{counted(n, 'state')}: {reason}." for reason, n in solution.reasons.items()]
+    lines = [f"Exact values on {name} of {policy}, gamma {solution.gamma}", f"Start value: {start}"]
+    return "\n".join([*lines, *reasons, "", values_text(world, solution.values)])

@@ -1,0 +1,21 @@
+"""The one error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message names the cause and the way out."""
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence with the choice nearest to a mistyped word, or else with all of them."""
+    known = list(choices)
+    nearest = get_close_matches(word[:100], known, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(known)}."
+
+
+def excerpt(value: object) -> str:
+    """A user's value, short enough for a message."""
+    text = repr(value)
+    return text if len(text) <= 40 else f"{text[:37]}..."

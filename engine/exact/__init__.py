@@ -1,0 +1,1 @@
+"""The true values of a world, from its table."""

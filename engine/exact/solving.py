@@ -1,0 +1,56 @@
+"""The exact questions that can be asked of a world."""
+
+from functools import lru_cache
+
+from engine.arrays import Flags, frozen
+from engine.exact.problem import Problem, problem_of
+from engine.exact.searches import routes_to
+from engine.exact.solution import Solution, chances_of
+from engine.exact.totals import best_totals
+from engine.settings.options import Settings
+from engine.worlds.mdp import Mdp
+from engine.worlds.policies import stated_policy
+from engine.worlds.world import World, compile_world
+
+_problem = lru_cache(maxsize=2)(problem_of)
+
+
+def _solved(mdp: Mdp, gamma: float, problem: Problem) -> Solution:
+    # Adding 0 turns -0.0 into 0.0.
+    return Solution(mdp, gamma, frozen(best_totals(problem)[:-1] + 0.0))
+
+
+@lru_cache(maxsize=3)
+def best_policy(mdp: Mdp, gamma: float, epsilon: float) -> Solution:
+    """The values of the best policy that explores with chance epsilon."""
+    problem = _problem(mdp, gamma)
+    return _solved(mdp, gamma, problem.exploring(epsilon) if epsilon else problem)
+
+
+def evaluate(mdp: Mdp, gamma: float, greedy: Flags, epsilon: float) -> Solution:
+    """The values of the policy that is ε-greedy about some actions."""
+    return _solved(mdp, gamma, _problem(mdp, gamma).following(chances_of(mdp, greedy, epsilon)))
+
+
+def greedy_return(mdp: Mdp, gamma: float, greedy: Flags) -> float:
+    """What taking only these actions is worth from the start."""
+    on_the_way = greedy & mdp.reached_by(greedy)[:, None]
+    return mdp.start_value(evaluate(mdp, gamma, on_the_way, 0.0).values)
+
+
+def fewest_steps(mdp: Mdp) -> int:
+    """The fewest steps in which an episode can end, with luck. 0 if none can."""
+    problem = _problem(mdp, 1.0)
+    distance = routes_to(problem, problem.allowed, (problem.ending > 0).any(axis=1)).distance
+    return int(distance[mdp.starts].max()) + 1
+
+
+def solve(
+    world: World, gamma: float | None = None, policy: str = "optimal", epsilon: float = 0.0
+) -> Solution:
+    """The exact values of a policy. With epsilon, `optimal` is the best policy that explores so."""
+    asked = Settings(gamma=gamma, policy=policy, epsilon=epsilon).over(world.learning)
+    mdp = compile_world(world)
+    if asked.policy == "optimal":
+        return best_policy(mdp, asked.gamma, asked.epsilon)
+    return evaluate(mdp, asked.gamma, stated_policy(world, mdp, str(asked.policy)), asked.epsilon)

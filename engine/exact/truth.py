@@ -1,0 +1,46 @@
+"""The exact values that a method's estimates should be held against."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.arrays import Flags, Floats
+from engine.exact.solution import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    solution: Solution
+    optimal: Solution
+    of_actions: bool
+    """Whether the method estimates Q rather than V."""
+    title: str
+
+    @cached_property
+    def values(self) -> Floats:
+        """What the value shown in each state should come to: V, or max Q."""
+        solution = self.solution
+        return np.fmax.reduce(solution.q, axis=1) if self.of_actions else solution.values
+
+    @cached_property
+    def judged(self) -> Flags:
+        """The states that count in the RMS error: reachable, not terminal, and of finite value."""
+        return self.solution.mdp.reachable & np.isfinite(self.solution.values)
+
+    @cached_property
+    def table(self) -> Floats:
+        """The judged states by actions or, for V, by one column."""
+        solution = self.solution
+        return (solution.q if self.of_actions else solution.values[:, None])[self.judged]
+
+    def rms_error(self, estimates: Floats) -> float:
+        """Takes Q as states by actions, or V. NaN if there is nothing to judge."""
+        counted = np.isfinite(self.table)
+        errors = estimates[self.judged].reshape(self.table.shape)[counted] - self.table[counted]
+        return math.sqrt(np.mean(errors**2)) if errors.size else math.nan
+
+    def not_yet_optimal(self, greedy: Flags) -> Flags:
+        """The states in which some greedy action is not an optimal one."""
+        return np.asarray((greedy & ~self.optimal.greedy).any(axis=1) & self.optimal.mdp.reachable)

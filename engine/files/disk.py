@@ -1,0 +1,61 @@
+"""Reading a user's file, and replacing one so that a failure leaves the old file whole."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from engine.errors import InputError
+
+LARGEST_FILE = 16 * 2**20
+
+
+@contextmanager
+def blaming(path: object) -> Iterator[None]:
+    """Turn what goes wrong inside into a refusal that names the file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror or error}.") from None
+
+
+def read_text(path: Path) -> str:
+    with path.open("rb") as file:
+        data = file.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise InputError(f"The file is larger than the limit of {LARGEST_FILE >> 20} MB.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A file to write, which takes the path's place only once it is complete and on the disk."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".tdlab-{secrets.token_hex(4)}.tmp")
+    with blaming(f"Cannot write {path}"):
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise InputError("It is read-only, or not an ordinary file.")
+        try:
+            with draft.open("xb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode("utf-8"))

@@ -1,0 +1,139 @@
+"""The world file's keys, and the way between them and a world."""
+
+from collections.abc import Mapping
+from itertools import compress
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from engine.arrays import Flags
+from engine.errors import InputError, excerpt
+from engine.files import layers
+from engine.settings.options import Settings
+from engine.validation import AnyCase, Chance, Checked
+from engine.worlds.graph import MOST_TRANSITIONS, Graph, Name, Transition, check_graph
+from engine.worlds.grid import Grid, Rewards, Special
+from engine.worlds.moves import Moves
+from engine.worlds.world import World
+
+FORMAT = 1
+PolicyKey = Annotated[Literal["painted", "learned"], AnyCase]
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[list[Name], BeforeValidator(_listed), Field(min_length=1)]
+
+
+class _File(Checked):
+    format: int = Field(FORMAT, ge=1)
+    name: str = Field("", max_length=200)
+    learning: Settings = Field(default_factory=Settings)
+
+
+class GridFile(_File):
+    map: str
+    wind: str = ""
+    moves: Annotated[Moves, AnyCase] = "cardinal"
+    slip: Chance = 0.0
+    gusts: bool = False
+    rewards: Rewards = Field(default_factory=Rewards)
+    cells: dict[str, Special] = Field(default_factory=dict)
+    policies: dict[PolicyKey, str] = Field(default_factory=dict)
+
+    def world(self, source: str) -> Grid:
+        cells = layers.read_map(self.map, self.cells)
+        shape = len(cells), cells.shape[1]
+        for letter, special in self.cells.items():
+            if special.to and special.kind != "jump":
+                raise InputError(f"cells.{letter}.to needs kind = \"jump\".")
+        return Grid(
+            name=self.name,
+            learning=self.learning,
+            source=source,
+            cells=cells,
+            wind=layers.read_wind(self.wind, shape),
+            specials={layers.special_id(letter): cell for letter, cell in self.cells.items()},
+            moves=self.moves,
+            slip=self.slip,
+            gusts=self.gusts,
+            rewards=self.rewards,
+            policies={
+                name: layers.read_arrows(f"policies.{name}", text, shape)
+                for name, text in self.policies.items()
+            },
+        )
+
+
+class GraphFile(_File):
+    start: Names
+    transitions: list[Transition] = Field(min_length=1)
+    policies: dict[PolicyKey, dict[str, Names]] = Field(default_factory=dict)
+
+    def world(self, source: str) -> Graph:
+        parts: dict[str, Any] = {"start": tuple(self.start), "transitions": tuple(self.transitions)}
+        bare = Graph(**parts)
+        check_graph(bare)
+        policies: dict[str, Flags] = {k: _read_choices(bare, k, v) for k, v in self.policies.items()}
+        return Graph(**parts, name=self.name, learning=self.learning, policies=policies, source=source)
+
+
+def _read_choices(graph: Graph, name: str, chosen: Mapping[str, list[str]]) -> Flags:
+    greedy = np.zeros((len(graph.states), graph.width), bool)
+    for state, actions in chosen.items():
+        for action in actions:
+            if action not in graph.choices.get(state, ()):
+                raise InputError(f"policies.{name}: {excerpt(state)} has no action {excerpt(action)}.")
+            greedy[graph.numbers[state], list(graph.choices[state]).index(action)] = True
+    return greedy
+
+
+def world_from(data: Mapping[str, Any], source: str = "") -> World:
+    keys = {key.lower(): value for key, value in data.items()}
+    version, transitions = keys.get("format", FORMAT), keys.get("transitions", ())
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"It has format {version}, and this TD Lab reads up to format {FORMAT}. "
+            "Get a newer TD Lab to open it."
+        )
+    if isinstance(transitions, list) and len(transitions) > MOST_TRANSITIONS:
+        raise InputError(
+            f"Its {len(transitions):,} transitions are past the limit of {MOST_TRANSITIONS:,}."
+        )
+    is_graph = "map" not in keys and ("start" in keys or "transitions" in keys)
+    return (GraphFile if is_graph else GridFile).check(data).world(source)
+
+
+def _describe_grid(grid: Grid) -> dict[str, Any]:
+    return {
+        "moves": grid.moves != "cardinal" and grid.moves,
+        "slip": grid.slip,
+        "gusts": grid.gusts,
+        "map": layers.write_map(grid.cells),
+        "wind": grid.wind.any() and layers.write_wind(grid.wind),
+        "rewards": grid.rewards.given,
+        "cells": {chr(key): special.given for key, special in grid.specials.items()},
+        "policies": {k: layers.write_arrows(v, grid.shape) for k, v in grid.policies.items()},
+    }
+
+
+def _describe_graph(graph: Graph) -> dict[str, Any]:
+    def choices(greedy: Flags) -> dict[str, list[str]]:
+        rows = zip(graph.choices.items(), greedy.tolist(), strict=True)
+        return {state: [*compress(actions, row)] for (state, actions), row in rows if any(row)}
+
+    return {
+        "start": graph.start[0] if len(graph.start) == 1 else list(graph.start),
+        "policies": {name: choices(greedy) for name, greedy in graph.policies.items()},
+        "transitions": [transition.given for transition in graph.transitions],
+    }
+
+
+def describe(world: World) -> dict[str, Any]:
+    """A world as the plain data of its file, without what is at its default."""
+    own = _describe_grid(world) if isinstance(world, Grid) else _describe_graph(world)
+    data = {"format": FORMAT, "name": world.name, **own, "learning": world.learning.given}
+    return {key: value for key, value in data.items() if value}

@@ -1,0 +1,24 @@
+"""Tables as CSV."""
+
+import csv
+import io
+import os
+from collections.abc import Iterable, Sequence
+
+from engine.files.disk import replacing
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if risky else cell
+
+
+def write_csv(path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
+    """Numbers are written in full. None is an empty cell."""
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+        try:
+            csv.writer(text).writerows(map(_as_text, row) for row in rows)
+        finally:
+            text.detach()

@@ -1,0 +1,50 @@
+"""Saving a world. What was not changed stays as its author wrote it, comments included."""
+
+import os
+from collections.abc import Mapping, MutableMapping
+from typing import Any
+
+import tomlkit
+
+from engine.files.disk import write_text
+from engine.files.reading import parse_world
+from engine.files.schema import FORMAT, describe
+from engine.worlds.world import World
+
+
+def _item(value: Any) -> Any:
+    if isinstance(value, str) and value.endswith("\n") and value.replace("\n", "").isprintable():
+        return tomlkit.string(f"\n{value}", multiline=True)
+    if isinstance(value, Mapping):
+        return {key: _item(part) for key, part in value.items()}
+    return value
+
+
+def _spelling(table: Mapping[str, Any], key: str) -> str:
+    """The key as the file has it. One-letter keys are cells, whose case matters."""
+    alike = (k for k in table if len(k) > 1 and k.lower().replace("-", "_").replace(" ", "_") == key)
+    return key if key in table else next(alike, key)
+
+
+def _merge(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+    for key in old.keys() - new.keys():
+        del table[_spelling(table, key)]
+    for key, value in new.items():
+        written = _spelling(table, key)
+        if isinstance(value, Mapping) and written in table:
+            _merge(table[written], old.get(key, {}), value)
+        elif value != old.get(key):
+            table[written] = _item(value)
+
+
+def world_text(world: World) -> str:
+    document = tomlkit.parse(world.source)
+    old = describe(parse_world(world.source)) if world.source else {}
+    if _spelling(document, "format") not in document:
+        old.pop("format", FORMAT)
+    _merge(document, old, describe(world))
+    return tomlkit.dumps(document)
+
+
+def save_world(world: World, path: str | os.PathLike[str]) -> None:
+    write_text(path, world_text(world))

@@ -1,0 +1,185 @@
+"""Choosing an action and sampling what comes of it."""
+
+from typing import NamedTuple
+
+from engine.jit import compiled, unsigned
+from engine.learning.chance import below, draw, fraction, normal
+from engine.learning.records import NO_ACTION, NO_STATE, Why
+from engine.learning.rules import action_count
+from engine.learning.state import GRAPH_WIDTH, Row, Sim
+from engine.worlds.mdp import Happened, Outcome
+
+_ENDED, _FELL = Happened.ENDED.value, Happened.FELL.value
+_NEGLIGIBLE = 1e-300
+
+
+class Move(NamedTuple):
+    """S, A, R, S' and A', and how they came about. The fields are those of a Record."""
+
+    step: int
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    next_action: int
+    cut: bool
+    landing: int
+    happened: int
+    why: int
+    epsilon: float
+
+
+@compiled
+def bare_move(
+    step: int, state: int, action: int, reward: float, next_state: int, next_action: int, cut: bool
+) -> Move:
+    """A move of which no more than this is known."""
+    return Move(step, state, action, reward, next_state, next_action, cut, state, 0, 0, 0.0)
+
+
+@compiled
+def terminates(move: Move) -> bool:
+    return move.next_state == NO_STATE
+
+
+@compiled
+def is_over(move: Move) -> bool:
+    return terminates(move) or move.cut
+
+
+@compiled
+def decayed(value: float, decay: float, n: int) -> float:
+    """The nth value of a schedule. It is a quotient, as a power would round by platform."""
+    return value / (1.0 + decay * (n - 1)) if decay else value
+
+
+@compiled
+def exploration(sim: Sim, state: int) -> float:
+    """Epsilon, for the next choice in a state."""
+    p = sim.parameters
+    before = sim.rows[state].visits if p.by_visits else sim.agent.episodes
+    return decayed(p.epsilon, p.epsilon_decay, before + 1)
+
+
+@compiled
+def nth_greedy(row: Row, n: int) -> int:
+    """The greedy action with n others before it. Counting spares the processor a branch to guess."""
+    action = seen = 0
+    for a in range(action_count(row) - 1):
+        seen += int(row.greedy[a])
+        action += seen <= n
+    return action
+
+
+@compiled
+def choose(sim: Sim) -> None:
+    """Commit to an ε-greedy action. One draw decides both whether to explore and which to take."""
+    agent = sim.agent
+    row: Row = sim.rows[agent.state]
+    bits = draw(agent)
+    agent.epsilon = exploration(sim, agent.state)
+    if fraction(bits) < agent.epsilon:
+        agent.action, agent.why = below(bits, action_count(row)), Why.EXPLORED.value
+    else:
+        agent.action, agent.why = nth_greedy(row, below(bits, row.ties)), Why.GREEDY.value
+
+
+@compiled
+def draw_start(sim: Sim) -> int:
+    starts, limits = sim.model.starts, sim.model.start_limits
+    low, high = 0, len(starts) - 1
+    if high:
+        point = fraction(draw(sim.agent))
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (low, middle) if point < limits[middle] else (middle + 1, high)
+    return unsigned(starts[low])
+
+
+@compiled
+def place(sim: Sim) -> None:
+    """Put the agent at the beginning of an episode."""
+    agent = sim.agent
+    agent.length, agent.discount, agent.discounted, agent.rewards = 0, 1.0, 0.0, 0.0
+    if sim.parameters.exploring_starts:
+        reachable = sim.model.reachable
+        agent.state = reachable[below(draw(agent), len(reachable))]
+        agent.action = NO_ACTION
+        if sim.traits.learns_q:
+            agent.action = below(draw(agent), action_count(sim.rows[agent.state]))
+            agent.why, agent.epsilon = Why.EXPLORING_START.value, 1.0
+    else:
+        agent.state, agent.action = draw_start(sim), NO_ACTION
+
+
+@compiled
+def pair_index(sim: Sim, state: int, action: int) -> int:
+    width = len(sim.rows[state].q)
+    return unsigned(state * (width if width < GRAPH_WIDTH else sim.model.width) + action)
+
+
+@compiled
+def ends(outcome: Outcome) -> bool:
+    return outcome.happened & _ENDED != 0
+
+
+@compiled
+def falls(outcome: Outcome) -> bool:
+    return outcome.happened & _FELL != 0
+
+
+@compiled
+def sample(sim: Sim, state: int, action: int) -> tuple[int, float, int]:
+    """What comes of an action: the index of the outcome, the reward, and the next state."""
+    model = sim.model
+    index = pair = pair_index(sim, state, action)
+    if not model.certain:
+        index, last = model.offsets[pair], model.offsets[pair + 1] - 1
+        if index < last:
+            left = fraction(draw(sim.agent))
+            for way in range(index, last):
+                left -= model.outcomes[way].probability
+                index = unsigned(index + (left >= 0))
+    outcome: Outcome = model.outcomes[index]
+    reward = outcome.reward
+    if outcome.noise:
+        reward += outcome.noise * normal(sim.agent)
+    return index, reward, draw_start(sim) if falls(outcome) else outcome.landing
+
+
+@compiled
+def discount_further(discount: float, gamma: float) -> float:
+    """γ^(t+1) from γ^t. It stops short of denormal numbers, which are very slow."""
+    return discount * gamma if discount > _NEGLIGIBLE else 0.0
+
+
+@compiled
+def act(sim: Sim) -> Move:
+    """Take one step, choosing the action unless the agent is committed to one."""
+    agent = sim.agent
+    if agent.action == NO_ACTION:
+        choose(sim)
+    state, action, why, epsilon = agent.state, agent.action, agent.why, agent.epsilon
+    index, reward, next_state = sample(sim, state, action)
+    outcome: Outcome = sim.model.outcomes[index]
+    sim.rows[state].visits += 1
+    if state == sim.probe.state:
+        agent.probe_visits += 1
+        agent.probe_choices += action == sim.probe.action
+    agent.steps += 1
+    agent.length += 1
+    agent.rewards += reward
+    agent.discounted += agent.discount * reward
+    agent.discount = discount_further(agent.discount, sim.parameters.gamma)
+    agent.state, agent.action = next_state, NO_ACTION
+    cut = False
+    if ends(outcome):
+        next_state = unsigned(NO_STATE)
+    else:
+        cut = agent.length >= sim.parameters.max_steps
+        if sim.traits.chooses_first:
+            choose(sim)
+    return Move(
+        agent.steps, state, action, reward, next_state, agent.action, cut,
+        outcome.landing, outcome.happened, why, epsilon,
+    )  # fmt: skip

@@ -1,0 +1,48 @@
+"""Random numbers. The generator is SplitMix64, whose whole state is one word of the agent."""
+
+import math
+
+from engine.jit import compiled, unsigned, word
+from engine.learning.state import Agent
+
+NO_LUCK = word(0)
+_GOLDEN = word(0x9E3779B97F4A7C15)
+_LOW_HALF = word(0xFFFFFFFF)
+
+
+@compiled
+def _mix(z: int) -> int:
+    z = (z ^ (z >> word(30))) * word(0xBF58476D1CE4E5B9)
+    z = (z ^ (z >> word(27))) * word(0x94D049BB133111EB)
+    return z ^ (z >> word(31))
+
+
+@compiled
+def seed_generator(agent: Agent, seed: int, run: int) -> None:
+    agent.random = _mix(_mix(word(seed) + _GOLDEN) + word(run) * _GOLDEN)
+
+
+@compiled
+def draw(agent: Agent) -> int:
+    """64 random bits."""
+    agent.random += _GOLDEN
+    return _mix(agent.random)
+
+
+@compiled
+def fraction(bits: int) -> float:
+    """The high half of a draw, as a number in [0, 1)."""
+    return float(unsigned(bits >> word(32))) * 2.0**-32
+
+
+@compiled
+def below(bits: int, count: int) -> int:
+    """The low half of a draw, as one of 0 to count - 1."""
+    return unsigned(((bits & _LOW_HALF) * word(count)) >> word(32))
+
+
+@compiled
+def normal(agent: Agent) -> float:
+    """A standard normal, by the Box-Muller transform."""
+    radius = math.sqrt(-2.0 * math.log(1.0 - fraction(draw(agent))))
+    return radius * math.cos(2.0 * math.pi * fraction(draw(agent)))

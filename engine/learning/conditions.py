@@ -1,0 +1,56 @@
+"""What theory promises for the chosen schedules, in sentences."""
+
+from engine.learning.task import Task
+from engine.settings.methods import Driver
+from engine.settings.options import Settings
+
+
+def lasting_epsilon(settings: Settings) -> float:
+    """The exploration that the target assumes in the long run."""
+    if "target_epsilon" in settings.algorithm.settings and settings.target_epsilon is not None:
+        return settings.target_epsilon
+    return settings.epsilon if settings.epsilon_schedule == "constant" else 0.0
+
+
+def _step_size(settings: Settings) -> tuple[bool, str]:
+    if settings.alpha_schedule == "constant":
+        return False, "A constant α does not meet the stochastic-approximation conditions: Σα² is infinite."
+    return True, "The step size meets the stochastic-approximation conditions: Σα = ∞ and Σα² < ∞."
+
+
+def _exploration(settings: Settings) -> tuple[bool, str]:
+    shrinks = settings.epsilon_schedule != "constant" or not settings.epsilon
+    if not shrinks:
+        return False, "A constant ε is not GLIE: it explores for ever, but never becomes greedy."
+    if settings.exploring_starts:
+        return True, "This is GLIE: exploring starts try everything for ever, and ε goes to 0."
+    if not settings.epsilon:
+        return False, "ε = 0 is not GLIE: it is greedy, but need not try every action."
+    if settings.epsilon_schedule == "visits":
+        return True, "ε by visit count is GLIE: it goes to 0, yet tries every action for ever."
+    return False, "ε decaying by episode is not sure to be GLIE: remote states may stop being explored."
+
+
+def convergence_notes(settings: Settings) -> list[str]:
+    names = settings.algorithm.settings
+    checks = {"alpha_schedule": _step_size, "epsilon_schedule": _exploration}
+    verdicts = [check(settings) for name, check in checks.items() if name in names]
+    caution = "Such conditions promise something in the limit only, not after any number of episodes."
+    return [sentence for _, sentence in verdicts] + [caution] * any(met for met, _ in verdicts)
+
+
+def error_floor(task: Task) -> str | None:
+    """Why the error will not go to 0, where that is so."""
+    settings, mdp = task.settings, task.mdp
+    method = settings.algorithm
+    if method.driver is Driver.ROLLOUT:
+        return "Each visit simulates afresh and stops at the horizon, so some error remains."
+    if "alpha" not in method.settings or settings.alpha_schedule != "constant":
+        return None
+    choices = mdp.action_counts[mdp.reachable].max() > 1
+    if task.policy is not None:
+        choices = (choices and settings.epsilon) or task.policy[mdp.reachable].sum(axis=1).max() > 1
+    else:
+        choices = choices and method.chooses_first and lasting_epsilon(settings)
+    noisy = not mdp.is_certain or (choices and settings.gamma)
+    return "The targets are noisy, so a constant α leaves a floor of error." if noisy else None

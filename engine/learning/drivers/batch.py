@@ -1,0 +1,52 @@
+"""Batch TD: count what followed each state, and after each episode solve the model that implies."""
+
+from engine.jit import compiled
+from engine.learning.acting import Move, act, is_over, place
+from engine.learning.fixed_point import COUNT, NEXT, solve_counts
+from engine.learning.notes import log_episode, record_move, record_update
+from engine.learning.records import NO_ACTION, Tick
+from engine.learning.state import Sim
+from engine.learning.updating import Rule, replacement
+
+
+@compiled
+def tick(sim: Sim, rule: Rule, recording: bool) -> None:
+    agent = sim.agent
+    if agent.busy:
+        start = sim.model.starts[0]
+        old = sim.rows[start].v
+        refit(sim)
+        record_update(sim, Tick.REFIT, start, NO_ACTION, replacement(old, sim.rows[start].v, 0.0))
+        agent.busy = False
+        log_episode(sim, agent.cut, agent.ticks + 1)
+        place(sim)
+    else:
+        move = act(sim)
+        tally(sim, move)
+        record_move(sim, move)
+        agent.busy, agent.cut = is_over(move), move.cut
+
+
+@compiled
+def restart(sim: Sim, rule: Rule) -> None:
+    if not sim.agent.length:
+        place(sim)
+    elif not sim.agent.busy:
+        sim.agent.busy = sim.agent.cut = True
+
+
+@compiled
+def tally(sim: Sim, move: Move) -> None:
+    slots, slot = sim.memory.successors[move.state], 0
+    while slots[slot, COUNT] and slots[slot, NEXT] != move.next_state:
+        slot += 1
+    slots[slot, NEXT] = move.next_state
+    slots[slot, COUNT] += 1
+    sim.memory.reward_sums[move.state] += move.reward
+
+
+@compiled
+def refit(sim: Sim) -> None:
+    memory = sim.memory
+    gamma = sim.parameters.gamma
+    solve_counts(memory.successors, memory.reward_sums, sim.model.starts, gamma, sim.rows["v"])

@@ -1,0 +1,61 @@
+"""Methods that update after every move."""
+
+from engine.jit import compiled
+from engine.learning.acting import Move, act, bare_move, choose, is_over, place
+from engine.learning.notes import log_episode, record, record_move
+from engine.learning.records import NO_ACTION, Tick, Why
+from engine.learning.state import RECORDS_KEPT, Remembered, Sim
+from engine.learning.updating import Rule, learn
+
+
+@compiled
+def tick(sim: Sim, rule: Rule, recording: bool) -> None:
+    if sim.traits.chooses_first and sim.agent.held:
+        _release(sim, rule)
+        return
+    move = act(sim)
+    if sim.traits.chooses_first and move.why == Why.DRIVEN.value and not is_over(move):
+        _hold(sim, move)
+        return
+    update = learn(sim, rule, move)
+    if recording:
+        record(sim, Tick.LEARN, move, update)
+    finish_if_over(sim, move)
+
+
+@compiled
+def restart(sim: Sim, rule: Rule) -> None:
+    sim.agent.held = False
+    if sim.agent.length:
+        log_episode(sim, True, sim.agent.ticks)
+    place(sim)
+
+
+@compiled
+def finish_if_over(sim: Sim, move: Move) -> None:
+    if is_over(move):
+        log_episode(sim, move.cut, sim.agent.ticks + 1)
+        place(sim)
+
+
+@compiled
+def _hold(sim: Sim, move: Move) -> None:
+    """While the user drives, A' is not known until the next key, so the update waits for it."""
+    step: Remembered = sim.memory.trajectory[0]
+    step.state, step.action, step.reward = move.state, move.action, move.reward
+    sim.agent.held, sim.agent.action = True, NO_ACTION
+    record_move(sim, move)
+    sim.memory.records[sim.agent.ticks & (RECORDS_KEPT - 1)].next_action = NO_ACTION
+
+
+@compiled
+def _release(sim: Sim, rule: Rule) -> None:
+    agent = sim.agent
+    step: Remembered = sim.memory.trajectory[0]
+    if agent.action == NO_ACTION:
+        choose(sim)
+    move = bare_move(
+        agent.steps, step.state, step.action, step.reward, agent.state, agent.action, False
+    )
+    record(sim, Tick.UPDATE, move, learn(sim, rule, move))
+    agent.held = False

@@ -1,0 +1,68 @@
+"""Rollout: a tick simulates random play after one action; after the last, the agent moves."""
+
+import math
+
+from engine.jit import compiled
+from engine.learning.acting import act, discount_further, ends, sample
+from engine.learning.chance import below, draw
+from engine.learning.drivers import online
+from engine.learning.notes import record_move, record_update
+from engine.learning.records import Tick
+from engine.learning.rules import action_count
+from engine.learning.state import Row, Sim
+from engine.learning.updating import Rule, find_greedy, replacement, state_value
+
+
+@compiled
+def tick(sim: Sim, rule: Rule, recording: bool) -> None:
+    agent = sim.agent
+    state, action = agent.state, agent.cursor
+    if action == action_count(sim.rows[state]):
+        agent.cursor = 0
+        move = act(sim)
+        record_move(sim, move)
+        online.finish_if_over(sim, move)
+        return
+    row: Row = sim.rows[state]
+    old = row.q[action]
+    mean, row.spread[action] = _simulate_many(sim, state, action)
+    row.q[action] = mean
+    record_update(sim, Tick.SIMULATE, state, action, replacement(old, mean, 1.0))
+    agent.cursor += 1
+    if agent.cursor == action_count(sim.rows[state]):
+        find_greedy(sim, state, 0.0)
+        row.v = state_value(sim, rule, state, 1.0)
+        row.updates[0, 0] += 1
+
+
+@compiled
+def restart(sim: Sim, rule: Rule) -> None:
+    sim.agent.cursor = 0
+    online.restart(sim, rule)
+
+
+@compiled
+def _simulate(sim: Sim, state: int, action: int) -> float:
+    """The return of one action followed by random play, up to the horizon."""
+    total, discount = 0.0, 1.0
+    for _ in range(sim.parameters.horizon):
+        index, reward, state = sample(sim, state, action)
+        total += discount * reward
+        discount = discount_further(discount, sim.parameters.gamma)
+        if ends(sim.model.outcomes[index]):
+            break
+        action = below(draw(sim.agent), action_count(sim.rows[state]))
+    return total
+
+
+@compiled
+def _simulate_many(sim: Sim, state: int, action: int) -> tuple[float, float]:
+    """The mean return and its standard error, by Welford's method."""
+    count = sim.parameters.simulations
+    mean = squares = 0.0
+    for n in range(1, count + 1):
+        result = _simulate(sim, state, action)
+        gap = result - mean
+        mean += gap / n
+        squares += gap * (result - mean)
+    return mean, math.sqrt(squares / (count - 1) / count)

@@ -1,0 +1,99 @@
+"""Dynamic programming, in place, one state a tick. A sweep over the states counts as an episode."""
+
+from engine.jit import compiled
+from engine.learning.acting import ends, falls, pair_index
+from engine.learning.notes import log_episode, record_update
+from engine.learning.records import NO_ACTION, Tick
+from engine.learning.rules import action_count
+from engine.learning.state import Row, Sim
+from engine.learning.updating import Rule, find_greedy, replacement, state_value, target_of
+from engine.worlds.mdp import Outcome
+
+_TIE = 1e-12
+_STILL = 1e-13
+"""A sweep has changed nothing if no value moved by more than this share of its size, or of 1."""
+
+
+@compiled
+def tick(sim: Sim, rule: Rule, recording: bool) -> None:
+    agent = sim.agent
+    if not agent.length or not sim.model.action_counts[agent.state]:
+        _begin_sweep(sim)
+    state = agent.state
+    row: Row = sim.rows[state]
+    for action in range(action_count(sim.rows[state])):
+        row.q[action] = action_value(sim, state, action)
+    old = row.v
+    if agent.improving:
+        target = find_greedy(sim, state, _TIE)
+    else:
+        target = row.v = state_value(sim, rule, state, sim.parameters.epsilon)
+    row.visits += 1
+    agent.steps += 1
+    agent.length += 1
+    if recording:
+        kind = Tick.IMPROVE if agent.improving else Tick.BACKUP
+        record_update(sim, kind, state, NO_ACTION, replacement(old, row.v, sim.parameters.epsilon))
+    if sim.model.bounded[state]:
+        agent.rewards = max(agent.rewards, abs(target - old))
+        agent.moved |= abs(target - old) > _STILL * max(1.0, abs(target))
+    if not _move_to_live(sim, state + 1):
+        _end_sweep(sim)
+
+
+@compiled
+def restart(sim: Sim, rule: Rule) -> None:
+    """There is no agent to move. A sweep whose next state has gone begins again by itself."""
+
+
+@compiled
+def start_value(sim: Sim) -> float:
+    total = before = 0.0
+    for index in range(len(sim.model.starts)):
+        limit = sim.model.start_limits[index]
+        total += (limit - before) * sim.rows[sim.model.starts[index]].v
+        before = limit
+    return total
+
+
+@compiled
+def action_value(sim: Sim, state: int, action: int) -> float:
+    """Σ p(s', r | s, a) [r + γ V(s')]."""
+    pair, total = pair_index(sim, state, action), 0.0
+    for way in range(sim.model.offsets[pair], sim.model.offsets[pair + 1]):
+        outcome: Outcome = sim.model.outcomes[way]
+        future = 0.0
+        if not ends(outcome):
+            future = start_value(sim) if falls(outcome) else sim.rows[outcome.landing].v
+        total += outcome.probability * target_of(sim, outcome.reward, future)
+    return total
+
+
+@compiled
+def _move_to_live(sim: Sim, first: int) -> bool:
+    for state in range(first, len(sim.rows)):
+        if sim.model.action_counts[state]:
+            sim.agent.state = state
+            return True
+    return False
+
+
+@compiled
+def _begin_sweep(sim: Sim) -> None:
+    _move_to_live(sim, 0)
+    sim.agent.length, sim.agent.rewards, sim.agent.moved = 0, 0.0, False
+
+
+@compiled
+def _end_sweep(sim: Sim) -> None:
+    agent = sim.agent
+    agent.discounted = start_value(sim)
+    log_episode(sim, False, agent.ticks + 1)
+    if not sim.traits.improves:
+        agent.settled = not agent.moved
+    elif agent.improving:
+        agent.settled, agent.improving, agent.evaluations = not agent.moved, False, 0
+    else:
+        agent.evaluations += 1
+        agent.improving = not agent.moved or agent.evaluations >= sim.parameters.evaluation_sweeps
+    agent.length = 0

@@ -1,0 +1,135 @@
+"""The loop. A single step, a run at full speed and ten thousand runs all go through it."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import NamedTuple
+
+from engine.jit import compiled, entry
+from engine.learning import rules
+from engine.learning.acting import place
+from engine.learning.chance import seed_generator
+from engine.learning.fixed_point import COUNT
+from engine.learning.notes import close_lap, empty, is_noticed
+from engine.learning.rules import action_count
+from engine.learning.state import (
+    NEVER,
+    RECORDS_KEPT,
+    Agent,
+    Memory,
+    Model,
+    Orders,
+    Parameters,
+    Probe,
+    Row,
+    Sim,
+    Traits,
+)
+from engine.learning.totals import Totals, add_to_totals
+from engine.learning.variants import Variant
+
+Loop = Callable[[Memory, Model, Parameters, Probe, Orders, Totals], bool]
+
+
+@compiled
+def begin(sim: Sim, laps: bool) -> None:
+    """Forget everything but a policy that was given, and become the run of the agent's index."""
+    agent, initial = sim.agent, sim.parameters.initial
+    for state in range(len(sim.rows)):
+        row: Row = sim.rows[state]
+        row.v, row.visits = initial, 0
+        for action in range(len(row.q)):
+            row.q[action] = initial
+            if sim.traits.double:
+                row.twins[0, action] = row.twins[1, action] = initial
+        for column in range(row.updates.shape[1]):
+            row.updates[0, column] = row.updates[-1, column] = 0
+            if sim.traits.first_visit:
+                row.pending[column] = False
+        if not sim.traits.follows_policy:
+            row.ties = action_count(row)
+            for action in range(row.ties):
+                row.greedy[action] = True
+    for state in range(len(sim.memory.reward_sums)):
+        sim.memory.reward_sums[state] = 0.0
+        for slot in range(sim.memory.successors.shape[1]):
+            sim.memory.successors[state, slot, COUNT] = 0
+    agent.ticks = agent.steps = agent.episodes = agent.truncated = 0
+    agent.cursor = agent.evaluations = agent.bins = agent.probe_visits = agent.probe_choices = 0
+    agent.busy = agent.held = agent.improving = agent.settled = False
+    agent.total_reward = agent.lap_reward = 0.0
+    agent.bin_width = NEVER if laps else 1
+    empty(sim.bin)
+    seed_generator(agent, sim.parameters.seed, agent.run)
+    place(sim)
+
+
+@compiled
+def has_arrived(agent: Agent, orders: Orders) -> bool:
+    """A count of steps or episodes includes the updates that follow the last move."""
+    reached = agent.steps >= orders.steps or agent.episodes >= orders.episodes
+    return (reached and not agent.busy) or (orders.until_settled and agent.settled)
+
+
+@compiled
+def clear_stretch(agent: Agent, orders: Orders, stop: int) -> tuple[int, bool]:
+    """How many ticks are sure to pass no limit, and whether anyone could see their records."""
+    count = min(stop - agent.ticks, orders.steps - agent.steps, orders.episodes - agent.episodes)
+    if orders.lap:
+        count = min(count, (agent.bins + 1) * orders.lap - agent.steps)
+    if orders.until_settled or orders.watching or count < 1:
+        count = 1
+    if orders.last_run >= 0:
+        return count, False
+    return (count - RECORDS_KEPT, False) if count > RECORDS_KEPT else (count, True)
+
+
+@cache
+def loop_for(variant: Variant) -> Loop:
+    """The loop, with a driver, a rule and the number of actions built in."""
+    driver = import_module(f"engine.learning.drivers.{variant.method.driver.value}")
+    tick, restart, rule = driver.tick, driver.restart, getattr(rules, variant.method.rule)
+    # A plain tuple is frozen into the code, so that the compiler drops what a trait rules out.
+    traits = tuple(variant.traits)
+
+    def loop(
+        memory: Memory,
+        model: Model,
+        parameters: Parameters,
+        probe: Probe,
+        orders: Orders,
+        totals: Totals,
+    ) -> bool:
+        """Carry out the orders as far as their effort allows. Returns whether they are done."""
+        agent: Agent = memory.agent[0]
+        sim = Sim(
+            agent, memory.rows, memory.open_bin[0], memory, model, parameters, probe, Traits(*traits)
+        )
+        if orders.restart:
+            restart(sim, rule)
+        effort, fresh = orders.effort, orders.begin
+        while True:
+            if fresh:
+                begin(sim, orders.lap > 0)
+            stop = min(orders.ticks, agent.ticks + effort)
+            effort += agent.ticks
+            while agent.ticks < stop and not has_arrived(agent, orders):
+                count, recording = clear_stretch(agent, orders, stop)
+                for _ in range(count):
+                    tick(sim, rule, recording)
+                    agent.ticks += 1
+                if orders.lap and agent.steps == (agent.bins + 1) * orders.lap:
+                    close_lap(sim, orders.lap)
+                if orders.watching and is_noticed(sim, orders.watch):
+                    return True
+            effort -= agent.ticks
+            done = agent.ticks >= orders.ticks or has_arrived(agent, orders)
+            if not done or orders.last_run < 0:
+                return done
+            add_to_totals(sim, totals, agent.steps >= orders.steps)
+            if agent.run == orders.last_run:
+                return True
+            agent.run += 1
+            fresh = True
+
+    return entry(loop, variant.name)

@@ -1,0 +1,210 @@
+"""The arrays of one run, bound to the loop that works on them."""
+
+import time
+
+import numpy as np
+
+from engine.arrays import copy_bytes
+from engine.errors import InputError
+from engine.learning.fixed_point import COUNT
+from engine.learning.loop import has_arrived, loop_for
+from engine.learning.measures import TALLY
+from engine.learning.notes import is_noticed
+from engine.learning.records import BIN, EPISODE, RECORD
+from engine.learning.state import (
+    AGENT,
+    BINS_A_DOUBLING,
+    EPISODES_KEPT,
+    GRAPH_WIDTH,
+    RECORDS_KEPT,
+    REMEMBERED,
+    Agent,
+    Memory,
+    Model,
+    Orders,
+    Parameters,
+    Probe,
+    Sim,
+    Traits,
+    row_layout,
+)
+from engine.learning.task import Task
+from engine.learning.totals import Totals
+from engine.learning.variants import Variant
+from engine.settings.methods import Driver
+from engine.settings.options import Settings
+from engine.worlds.grid import Grid
+from engine.worlds.mdp import Happened, Mdp
+from engine.worlds.world import World
+
+MOST_COUNTS = 8_000_000
+NO_PROBE = Probe(np.zeros(0, np.uint32), np.zeros((0, 1)))
+_NO_TOTALS = Totals(np.zeros(0, np.int64), np.zeros((0, 0), TALLY))
+_DOUBLINGS = 40
+_SLICE_SECONDS = 0.004
+
+
+def parameters_for(settings: Settings, whole_episodes: int) -> Parameters:
+    method, given = settings.algorithm, settings.algorithm.settings
+    schedule = "1/n" if method.averages else settings.alpha_schedule
+    decaying = "epsilon_schedule" in given and settings.epsilon_schedule != "constant"
+    target_epsilon = settings.target_epsilon if "target_epsilon" in given else None
+    return Parameters(
+        gamma=float(settings.gamma),
+        alpha=1.0 if schedule == "1/n" else float(settings.alpha),
+        alpha_decay={"constant": 0.0, "1/n": 1.0, "decaying": 1 / settings.alpha_halving}[schedule],
+        epsilon=float(settings.epsilon) if "epsilon" in given else 0.0,
+        epsilon_decay=decaying / settings.epsilon_halving,
+        by_visits=settings.epsilon_schedule == "visits",
+        target_epsilon=-1.0 if target_epsilon is None else float(target_epsilon),
+        initial=float(settings.initial) if "initial" in given else 0.0,
+        exploring_starts=settings.exploring_starts and "exploring_starts" in given,
+        max_steps=settings.max_steps,
+        evaluation_sweeps=settings.evaluation_sweeps,
+        simulations=settings.simulations,
+        horizon=settings.horizon,
+        seed=settings.seed,
+        whole_episodes=whole_episodes,
+    )
+
+
+def model_for(task: Task) -> Model:
+    mdp = task.mdp
+    roaming = task.settings.exploring_starts
+    return Model(
+        outcomes=mdp.outcomes,
+        offsets=mdp.offsets,
+        action_counts=mdp.action_counts,
+        starts=mdp.starts,
+        start_limits=np.append(np.cumsum(mdp.start_chances)[:-1], 1.0),
+        reachable=np.flatnonzero(mdp.reachable).astype(np.uint32) if roaming else mdp.starts,
+        bounded=np.array(mdp.live if task.bounded is None else task.bounded),
+        width=mdp.width,
+        certain=bool((np.diff(mdp.offsets) == 1).all()),
+    )
+
+
+def most_successors(mdp: Mdp) -> int:
+    """A bound on the different states that can follow any one state, the end included."""
+    ways = int(np.diff(mdp.offsets[:: mdp.width]).max())
+    ways += len(mdp.starts) * bool(mdp.where(Happened.FELL).any())
+    return min(ways, mdp.state_count + 1)
+
+
+class Machine:
+    def __init__(self, variant: Variant, task: Task, whole_episodes: int) -> None:
+        self._loop, self._variant = loop_for(variant), variant
+        self._whole_episodes = whole_episodes
+        states = task.mdp.state_count
+        counted = states * (task.settings.algorithm.driver is Driver.BATCH)
+        self.probe = NO_PROBE
+        self._effort = 1
+        self.memory = Memory(
+            agent=np.zeros(1, AGENT),
+            rows=np.zeros(states, row_layout(variant.traits, variant.width)),
+            records=np.zeros(RECORDS_KEPT, RECORD),
+            episodes=np.zeros(EPISODES_KEPT, EPISODE),
+            open_bin=np.zeros(1, BIN),
+            trajectory=np.zeros(1, REMEMBERED),
+            successors=np.zeros((counted, 0, 2), np.int64),
+            reward_sums=np.zeros(counted),
+            bins=np.zeros(whole_episodes + _DOUBLINGS * BINS_A_DOUBLING, BIN),
+        )
+        self.agent: Agent = self.memory.agent[0]
+        self.take_on(task)
+
+    def take_on(self, task: Task) -> None:
+        """Work on another task from here on, keeping what has been learned."""
+        self._make_room(task)
+        self.task = task
+        self._model = model_for(task)
+        self._parameters = parameters_for(task.settings, self._whole_episodes)
+        rows, mdp = self.memory.rows, task.mdp
+        rows["actions"] = mdp.action_counts
+        if task.policy is not None:
+            rows["greedy"][:, : mdp.width], rows["ties"] = task.policy, task.policy.sum(axis=1)
+
+    def switch_to(self, task: Task) -> None:
+        """Take on a task in mid-run. An agent whose cell was built over starts again."""
+        agent, mdp, roams = self.agent, task.mdp, task.settings.exploring_starts
+        astray = roams != self._parameters.exploring_starts or not (roams or agent.state in mdp.starts)
+        self.take_on(task)
+        agent.settled = False
+        if not mdp.live[agent.state] or (astray and agent.length == 0):
+            self.work(Orders(restart=True))
+
+    def _make_room(self, task: Task) -> None:
+        memory, driver = self.memory, task.settings.algorithm.driver
+        if driver is Driver.EPISODIC and len(memory.trajectory) < task.settings.max_steps + 2:
+            self._make_trajectory(task.settings.max_steps + 2)
+        if driver is Driver.BATCH:
+            self.check_room(task)
+            used = self._slots_used
+            successors = np.zeros((len(memory.rows), used + most_successors(task.mdp), 2), np.int64)
+            successors[:, :used] = memory.successors[:, :used]
+            self.memory = memory._replace(successors=successors)
+
+    def _make_trajectory(self, size: int) -> None:
+        trajectory = np.zeros(size, REMEMBERED)
+        trajectory[: self._remembered] = self.memory.trajectory[: self._remembered]
+        self.memory = self.memory._replace(trajectory=trajectory)
+
+    @property
+    def _slots_used(self) -> int:
+        return int(np.count_nonzero(self.memory.successors[:, :, COUNT], axis=1).max())
+
+    def check_room(self, task: Task) -> None:
+        counted = len(self.memory.successors)
+        if counted and counted * (self._slots_used + most_successors(task.mdp)) > MOST_COUNTS:
+            raise InputError(
+                f"Batch TD would need more than {MOST_COUNTS:,} counts in this world. "
+                "Use fewer starts, fewer moves or a smaller world."
+            )
+
+    @property
+    def _remembered(self) -> int:
+        return min(self.agent.length + 1, len(self.memory.trajectory))
+
+    def work(self, orders: Orders, totals: Totals = _NO_TOTALS) -> bool:
+        return self._loop(self.memory, self._model, self._parameters, self.probe, orders, totals)
+
+    def has_reached(self, goal: Orders) -> bool:
+        """Whether the run is where these orders would stop it."""
+        sim = self.sim
+        noticed = goal.watching and is_noticed(sim, goal.watch)
+        return bool(sim.agent.ticks >= goal.ticks or has_arrived(sim.agent, goal) or noticed)
+
+    @property
+    def sim(self) -> Sim:
+        """For calling parts of the loop as plain Python."""
+        memory = self.memory
+        parts = memory, self._model, self._parameters, self.probe, self._variant.traits
+        return Sim(self.agent, memory.rows, memory.open_bin[0], *parts)
+
+    def work_a_slice(self, orders: Orders, totals: Totals = _NO_TOTALS) -> bool:
+        """Work for a few milliseconds, as compiled code cannot be interrupted."""
+        began = time.perf_counter()
+        done = self.work(orders._replace(effort=self._effort), totals)
+        fitting = _SLICE_SECONDS / max(time.perf_counter() - began, 1e-6)
+        if not done or fitting < 1:
+            self._effort = max(1, int(self._effort * min(fitting, 16)))
+        return done
+
+    def save(self) -> Memory:
+        """A copy of the state, without the bins and the unused part of the trajectory."""
+        memory = self.memory
+        used = memory._replace(trajectory=memory.trajectory[: self._remembered], bins=memory.bins[:0])
+        return Memory(*map(copy_bytes, used))
+
+    def copy(self, episodes: int) -> "Machine":
+        """A copy, with the bins of that many episodes."""
+        twin = Machine(self._variant, self.task, self._whole_episodes)
+        twin._make_trajectory(len(self.memory.trajectory))
+        twin.restore(self.save())
+        twin.memory.bins[:episodes] = self.memory.bins[:episodes]
+        return twin
+
+    def restore(self, saved: Memory) -> None:
+        self.memory = self.memory._replace(successors=saved.successors.copy())
+        for live, kept in zip(self.memory, saved, strict=True):
+            live[: len(kept)].reshape(-1).view(np.uint8)[:] = kept.reshape(-1).view(np.uint8)

@@ -1,0 +1,34 @@
+"""What can be measured over many runs, and the sums that it is kept in."""
+
+from enum import IntEnum
+
+from engine.arrays import Real, layout
+
+
+class Measure(IntEnum):
+    RETURN = 0
+    REWARDS = 1
+    LENGTH = 2
+    STEPS = 3
+    RMS_ERROR = 4
+    ESTIMATE = 5
+    CHOICE = 6
+
+    @property
+    def key(self) -> str:
+        """Its name on the command line and in files."""
+        return self.name.lower().replace("_", "-")
+
+
+class Tally:
+    runs: Real
+    sum: Real
+    squares: Real
+
+
+TALLY = layout(Tally)
+
+OVERALL, LATE, FINAL = range(3)
+"""A run's mean over all its episodes, its mean over the last LATE_SHARE of them, and its last value."""
+SUMMARIES = 3
+LATE_SHARE = 0.2

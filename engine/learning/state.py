@@ -1,0 +1,259 @@
+"""The whole state of a run, and all else that the loop is handed."""
+
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import (
+    Bits,
+    Byte,
+    Count,
+    Counts,
+    Flag,
+    Flags,
+    Floats,
+    Index,
+    Integers,
+    Marks,
+    Real,
+    Reals,
+    Records,
+    Small,
+    layout,
+)
+from engine.learning.records import Bin
+
+NEVER = 2**62
+GRAPH_WIDTH = 16
+"""A graph's rows have room for at least this many actions. A grid's are narrower, and full."""
+RECORDS_KEPT = 256
+EPISODES_KEPT = 1024
+BINS_A_DOUBLING = 2048
+"""Past the episodes that are kept whole, each doubling of the count adds this many bins."""
+
+
+class Row:
+    """All that is known about one state. It lies together in memory, as it is used together."""
+
+    q: Reals
+    """The values that the agent acts on: for Double Q, the mean of the twins."""
+    v: Real
+    """V(s), which for control is max_a Q(s, a)."""
+    greedy: Marks
+    """Kept up to date on every write, with their number in `ties`, so that choosing is quick."""
+    ties: Small
+    actions: Small
+    visits: Count
+    updates: Counts
+    """By table and action, the n of the step size. A table of V has one column."""
+    twins: Reals
+    spread: Reals
+    """Rollout's standard errors."""
+    pending: Marks
+    """First-visit methods mark here what this episode will update."""
+
+
+class Traits(NamedTuple):
+    """What is fixed when the loop is compiled."""
+
+    learns_q: bool
+    follows_policy: bool
+    chooses_first: bool
+    double: bool
+    first_visit: bool
+    improves: bool
+    simulates: bool
+
+
+@cache
+def row_layout(traits: Traits, width: int) -> np.dtype[np.void]:
+    columns = width if traits.learns_q else 1
+    return layout(
+        Row,
+        q=(width,),
+        greedy=(width,),
+        updates=(1 + traits.double, columns),
+        twins=(2 * traits.double, width),
+        spread=(width * traits.simulates,),
+        pending=(columns * traits.first_visit,),
+    )
+
+
+class Agent:
+    random: Bits
+    run: Count
+    ticks: Count
+    steps: Count
+    episodes: Count
+    truncated: Count
+    last_cut: Count
+    total_reward: Real
+    """Over all finished episodes."""
+
+    state: Index
+    action: Index
+    """The action it is committed to, or NO_ACTION."""
+    epsilon: Real
+    why: Byte
+
+    length: Count
+    """This and the next three are of the episode under way."""
+    discount: Real
+    discounted: Real
+    rewards: Real
+
+    busy: Flag
+    """The ticks that follow a move are under way, and `cursor` says how far they have come."""
+    cursor: Count
+    cut: Flag
+
+    held: Flag
+    """SARSA has made a move that the user chose, and its update waits for the next choice."""
+
+    improving: Flag
+    evaluations: Count
+    moved: Flag
+    settled: Flag
+    """The last sweep changed nothing."""
+
+    bins: Count
+    bin_width: Count
+
+    probe_visits: Count
+    probe_choices: Count
+    lap_reward: Real
+    """The total reward when the last lap was closed."""
+
+    all_steps: Count
+    """This and the next two are summed over the runs that were added to the totals."""
+    all_truncated: Count
+    all_reward: Real
+    fewest_bins: Count
+
+
+class Remembered:
+    """One move of the trajectory."""
+
+    reward: Real
+    future: Real
+    target: Real
+    state: Index
+    action: Index
+
+
+AGENT = layout(Agent)
+REMEMBERED = layout(Remembered)
+
+
+class Memory(NamedTuple):
+    """Everything that changes as a run goes on."""
+
+    agent: Records
+    rows: Records
+    records: Records
+    """A ring of the latest ticks."""
+    episodes: Records
+    """A ring of the latest episodes."""
+    open_bin: Records
+    trajectory: Records
+    successors: Integers
+    """Batch TD's counts: by state and slot, the next state and how often it followed."""
+    reward_sums: Floats
+    bins: Records
+    """The closed bins. They are only ever appended to, so checkpoints leave them out."""
+
+
+class Model(NamedTuple):
+    """The Mdp, in the form that the loop samples."""
+
+    outcomes: Records
+    offsets: Integers
+    action_counts: Integers
+    starts: Integers
+    start_limits: Floats
+    """The running sum of the starts' chances."""
+    reachable: Integers
+    """The states that exploring starts draws from."""
+    bounded: Flags
+    """The states with a finite value, which alone can tell whether sweeps have settled."""
+    width: int
+    certain: bool
+    """Every action has just one outcome."""
+
+
+class Parameters(NamedTuple):
+    gamma: float
+    alpha: float
+    alpha_decay: float
+    """The step size of an estimate's nth update is alpha / (1 + alpha_decay * (n - 1))."""
+    epsilon: float
+    epsilon_decay: float
+    """Likewise, with n counting episodes or, if `by_visits`, a state's visits."""
+    by_visits: bool
+    target_epsilon: float
+    """Negative where the target follows the behaviour."""
+    initial: float
+    exploring_starts: bool
+    max_steps: int
+    evaluation_sweeps: int
+    simulations: int
+    horizon: int
+    seed: int
+    whole_episodes: int
+    """How many episodes get a bin each: a power of two, at least BINS_A_DOUBLING."""
+
+
+class Probe(NamedTuple):
+    """Costly measures, which are taken only on request."""
+
+    states: Integers
+    truth: Floats
+    """The true values of those states, by action or in one column, for the RMS error."""
+    state: int = -1
+    """The state whose estimate is followed, and in which the choices of `action` are counted."""
+    action: int = -1
+
+
+class Watch(NamedTuple):
+    """Kinds of tick to stop after. The defaults match none."""
+
+    happened: int = 0
+    explored: bool = False
+    landing: int = -1
+    error: float = np.inf
+    """A TD error larger than this, of either sign."""
+
+
+class Orders(NamedTuple):
+    """What one call of the loop is to do. The limits are totals for the run."""
+
+    ticks: int = NEVER
+    steps: int = NEVER
+    episodes: int = NEVER
+    effort: int = 0
+    """The most ticks to spend in this call, over all runs."""
+    until_settled: bool = False
+    watching: bool = False
+    watch: Watch = Watch()
+    begin: bool = False
+    """First start afresh, as the run whose index the agent holds."""
+    restart: bool = False
+    """First cut the episode short, as the agent's cell was built over."""
+    lap: int = 0
+    """Close a bin after every so many steps, not after episodes: for continuing tasks."""
+    last_run: int = -1
+    """Go on through the runs up to this index, adding each to the totals."""
+
+
+class Sim(NamedTuple):
+    """What each part of the loop gets."""
+
+    agent: Agent
+    rows: Records
+    bin: Bin
+    memory: Memory
+    model: Model
+    parameters: Parameters
+    probe: Probe
+    traits: Traits

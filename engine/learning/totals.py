@@ -1,0 +1,69 @@
+"""Adding a finished run to the sums over many."""
+
+import math
+from typing import NamedTuple
+
+from engine.arrays import Integers, Records
+from engine.jit import compiled
+from engine.learning.measures import FINAL, LATE, LATE_SHARE, OVERALL, SUMMARIES, Measure, Tally
+from engine.learning.notes import close_bin
+from engine.learning.records import Bin
+from engine.learning.state import NEVER, Sim
+
+
+class Totals(NamedTuple):
+    measures: Integers
+    tallies: Records
+    """By measure: first the summaries of whole runs, then one for each bin."""
+
+
+@compiled
+def _read(bin: Bin, measure: int) -> float:
+    if measure == Measure.RETURN.value:
+        return bin.discounted / bin.count
+    if measure == Measure.REWARDS.value:
+        return bin.rewards / bin.count
+    if measure == Measure.LENGTH.value:
+        return bin.length / bin.count
+    if measure == Measure.STEPS.value:
+        return float(bin.last_step)
+    if measure == Measure.RMS_ERROR.value:
+        return bin.error
+    return bin.estimate if measure == Measure.ESTIMATE.value else bin.chosen
+
+
+@compiled
+def _count(tally: Tally, value: float) -> None:
+    if not math.isnan(value):
+        tally.runs += 1
+        tally.sum += value
+        tally.squares += value * value
+
+
+@compiled
+def add_to_totals(sim: Sim, totals: Totals, stopped_by_steps: bool) -> None:
+    """A bin that the step count cut off would not match the other runs', so it is left out."""
+    agent = sim.agent
+    if sim.bin.count and not stopped_by_steps:
+        close_bin(sim)
+    late_from = (1 - LATE_SHARE) * (agent.episodes if agent.bin_width < NEVER else agent.bins)
+    for row in range(len(totals.measures)):
+        tallies = totals.tallies[row]
+        value = math.nan
+        done = overall = counted = late = counted_late = 0.0
+        for index in range(agent.bins):
+            bin: Bin = sim.memory.bins[index]
+            value = _read(bin, totals.measures[row])
+            _count(tallies[SUMMARIES + index], value)
+            done += bin.count
+            if not math.isnan(value):
+                overall, counted = overall + value * bin.count, counted + bin.count
+                if done > late_from:
+                    late, counted_late = late + value * bin.count, counted_late + bin.count
+        _count(tallies[OVERALL], overall / counted)
+        _count(tallies[LATE], late / counted_late)
+        _count(tallies[FINAL], value)
+    agent.fewest_bins = min(agent.fewest_bins, agent.bins)
+    agent.all_steps += agent.steps
+    agent.all_truncated += agent.truncated
+    agent.all_reward += agent.total_reward + agent.rewards

@@ -1,0 +1,1 @@
+"""One run: its timeline, the thread that works on it, and frozen views of it."""

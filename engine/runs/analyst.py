@@ -1,0 +1,118 @@
+"""The thread that holds a run against the exact answer, so that the run never waits for a solve."""
+
+import logging
+import math
+import threading
+import time
+from collections import deque
+from typing import NamedTuple
+
+import engine
+from engine.exact.truth import Truth
+from engine.learning.preparing import truth_for
+from engine.learning.task import Task
+from engine.runs.hints import learning_hints, world_hints
+from engine.runs.moment import Moment, Tables
+from engine.runs.monitor import Sample
+from engine.runs.warming import warm_solver
+
+_QUEUE_BYTES = 16 * 10**6
+_LONGEST_QUEUE = 1000
+_REST = 4
+"""After assessing the present, it rests this many times as long, to leave the cores to the rest."""
+_SHORTEST_REST = 0.1
+
+
+class Assessment(NamedTuple):
+    """How a recent moment stands against the truth."""
+
+    task: Task
+    ticks: int
+    truth: Truth
+    rms_error: float
+    greedy_return: float
+    hints: tuple[str, ...]
+
+
+class Analyst:
+    def __init__(self) -> None:
+        self.assessment: Assessment | None = None
+        self.failure: str | None = None
+        self.version = 0
+        """Goes up whenever it has something new to show."""
+        self._present: Moment | None = None
+        self._samples: deque[tuple[Sample, Tables]] = deque()
+        self._known: tuple[Task, Truth, tuple[str, ...]] | None = None
+        self._greedy: tuple[Task, bytes, float] | None = None
+        self._wake, self._closing = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._work, name="analyst", daemon=True)
+        self._thread.start()
+
+    def assess(self, moment: Moment) -> None:
+        """The newest request wins."""
+        self._present = moment
+        self._wake.set()
+
+    def has_room_for(self, tables: Tables) -> bool:
+        return len(self._samples) < min(_LONGEST_QUEUE, _QUEUE_BYTES // tables.rows.nbytes)
+
+    def measure(self, sample: Sample, tables: Tables) -> None:
+        self._samples.append((sample, tables))
+        self._wake.set()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._wake.set()
+        # A large solve cannot be interrupted, and must not keep the window open.
+        self._thread.join(0.3)
+
+    def _work(self) -> None:
+        done, rested = None, 0.0
+        while self._wake.wait() and not self._closing.is_set():
+            self._wake.clear()
+            moment, began = self._present, time.perf_counter()
+            fresh = moment is not None and (done is None or moment.task is not done.task)
+            try:
+                if not warm_solver(self._closing):
+                    return
+                if moment is not None and moment is not done and (fresh or began > rested):
+                    done = moment
+                    self.assessment, self.failure = self._assessed(moment), None
+                    now = time.perf_counter()
+                    rested = now + max(_SHORTEST_REST, min(_REST * (now - began), 1.0))
+                elif self._samples:
+                    sample, tables = self._samples.popleft()
+                    # Solving again for a world that has since been edited would hold up the present one.
+                    if self._known and self._known[0] is tables.task:
+                        sample.rms_error, sample.greedy_return = self._measured(tables, self._known[1])
+                else:
+                    if moment is not done:
+                        self._wake.wait(0.02)
+                        self._wake.set()
+                    continue
+            except Exception as error:
+                logging.getLogger(__name__).exception("The solver failed")
+                self.failure = f"The exact answer could not be worked out: {error}"
+            self.version += 1
+            self._wake.set()
+
+    def _assessed(self, moment: Moment) -> Assessment:
+        if self._known is None or self._known[0] is not moment.task:
+            truth = truth_for(moment.task)
+            # Worked out here, so that the window finds them ready.
+            _ = truth.values, truth.table, truth.solution.greedy, moment.mdp.likeliest
+            self._known = moment.task, truth, tuple(world_hints(moment.world, truth))
+        task, truth, hints = self._known
+        error, worth = self._measured(moment, truth)
+        hints += tuple(learning_hints(moment, truth, worth))
+        return Assessment(task, moment.place.ticks, truth, error, worth, hints)
+
+    def _measured(self, tables: Tables, truth: Truth) -> tuple[float, float]:
+        error = truth.rms_error(tables.estimates)
+        if tables.method.follows_policy:
+            return error, math.nan
+        key = tables.greedy.tobytes()
+        if self._greedy is None or self._greedy[0] is not tables.task or self._greedy[1] != key:
+            worth = engine.greedy_return(tables.mdp, tables.settings.gamma, tables.greedy)
+            self._greedy = tables.task, key, worth
+        return error, self._greedy[2]

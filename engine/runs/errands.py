@@ -1,0 +1,192 @@
+"""What a run can be sent to do. An errand is a generator that yields between slices of work.
+
+It yields the seconds for which it has nothing to do, and returns a sentence on why it stopped.
+"""
+
+import math
+import time
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import engine
+from engine.arrays import copy_bytes
+from engine.learning.state import NEVER, Orders, Watch
+from engine.learning.task import episode_count, has_episodes
+from engine.runs.analyst import Analyst
+from engine.runs.moment import Tables
+from engine.runs.monitor import Monitor
+from engine.settings.options import Settings
+
+if TYPE_CHECKING:
+    from engine.runs.run import Run
+
+Errand = Generator[float, None, str | None]
+FLAT_OUT = math.inf
+_SLICE = 0.006
+_WATCHABLE = 8.0
+_BACK_STOP = 500
+
+
+class Until(NamedTuple):
+    """What to run until: a kind of tick or, with no watch, an optimal greedy policy."""
+
+    title: str
+    watch: Watch | None = None
+
+
+@dataclass(eq=False)
+class Pilot:
+    """A run, with what is needed to take it somewhere."""
+
+    run: "Run"
+    analyst: Analyst
+    speed: Callable[[], float]
+    settings: Settings
+    """The newest, whose episode count holds even in the past."""
+
+    def __post_init__(self) -> None:
+        self.monitor = Monitor()
+        self.seeking = False
+        self.observe()
+
+    def observe(self) -> None:
+        sample, tables = self.monitor.observe(self.run), self.run.tables
+        if sample and self.analyst.has_room_for(tables):
+            self.analyst.measure(sample, Tables(tables.task, copy_bytes(tables.rows)))
+
+    @property
+    def episode_count(self) -> int | None:
+        """After how many episodes a run pauses."""
+        mdp = self.run.task.mdp
+        return episode_count(mdp, self.settings) if has_episodes(mdp, self.settings) else None
+
+    def _slice(self, goal: Orders) -> bool:
+        """Work towards a goal, stopping on the way for samples. Returns whether it was reached."""
+        run, deadline = self.run, time.perf_counter() + _SLICE
+        while (left := deadline - time.perf_counter()) > 0:
+            ticks, steps, episodes = map(min, goal[:3], self.monitor.next_stop(run))
+            before = run.ticks
+            arrived = run.proceed(goal._replace(ticks=ticks, steps=steps, episodes=episodes), left)
+            self.observe()
+            if arrived and run.has_reached(goal._replace(watching=goal.watching and run.ticks > before)):
+                return True
+        return False
+
+    def _hurry(self, goal: Orders) -> Errand:
+        while not self._slice(goal):
+            yield 0.0
+        return None
+
+    def _pace(self, goal: Callable[[], Orders], speed: Callable[[], float]) -> Errand:
+        """The first tick comes at once. Time that the run could not keep up with is not made up."""
+        owed, then = 1.0, time.perf_counter()
+        while True:
+            rate, now, before, aim = speed(), time.perf_counter(), self.run.ticks, goal()
+            limit = NEVER
+            if rate < FLAT_OUT:
+                owed = min(owed + rate * (now - then), max(1.5, rate * 0.1))
+                limit = before + int(owed)
+            then = now
+            if limit > before and self._slice(aim._replace(ticks=limit)) and self.run.has_reached(aim):
+                return None
+            owed = max(owed - (self.run.ticks - before), 0.0)
+            yield 0.0 if rate == FLAT_OUT or owed >= 1 else min(max((1 - owed) / rate, 0.004), 0.05)
+
+    def step(self) -> Errand:
+        return self._hurry(Orders(ticks=self.run.ticks + 1))
+
+    def episode(self) -> Errand:
+        """To the end of the episode or, where there is none, on by a hundred steps."""
+        run = self.run
+        if self.episode_count is None:
+            return self._hurry(Orders(steps=run.steps + 100))
+        return self._hurry(Orders(episodes=run.episodes + 1))
+
+    def play(self) -> Errand:
+        """At the set speed, to the next multiple of the episode count or until sweeps settle."""
+        run, first = self.run, self.run.episodes
+        settles = run.settings.algorithm.sweeps and not self.settings.episodes
+        again = settles and run.agent.settled
+
+        def goal() -> Orders:
+            nonlocal first
+            count = 1 if again else self.episode_count
+            if count is None:
+                first = run.episodes
+                return Orders()
+            first = max(first, run.episodes - 1)
+            return Orders(episodes=(first // count + 1) * count, until_settled=settles and not again)
+
+        yield from self._pace(goal, self.speed)
+        if run.agent.settled:
+            return f"Settled: sweep {run.episodes:,} changed no value."
+        unit = "sweeps" if run.settings.algorithm.sweeps else "episodes"
+        return f"Paused after {run.episodes:,} {unit}. Run goes on from here."
+
+    def until(self, until: Until) -> Errand:
+        if until.watch:
+            yield from self._hurry(Orders(watching=True, watch=until.watch))
+            return f"Stopped at {until.title}."
+        run = self.run
+        while True:
+            mdp, gamma, greedy = run.task.mdp, run.settings.gamma, run.tables.greedy
+            optimal = engine.best_policy(mdp, gamma, 0.0).greedy
+            if not (greedy & ~optimal)[mdp.reached_by(greedy)].any():
+                return f"Stopped at {until.title}."
+            unit = "steps" if self.episode_count is None else "episodes"
+            done = getattr(run, unit)
+            yield from self._hurry(Orders()._replace(**{unit: done + max(1, done // 500)}))
+            yield 0.0
+
+    def seek(self, goal: Orders) -> Errand:
+        """Stops just short first and leaves a checkpoint, so that stepping further back is quick."""
+        run, self.seeking = self.run, True
+        try:
+            if goal.ticks < NEVER:
+                near = Orders(ticks=max(goal.ticks - _BACK_STOP, 0))
+                if not 0 <= goal.ticks - run.base_for(goal).ticks <= 20 * _BACK_STOP:
+                    yield from self._replay(near)
+                    run.save()
+            yield from self._replay(goal)
+        finally:
+            self.seeking = False
+        return None
+
+    def _replay(self, goal: Orders) -> Errand:
+        arrived = self.run.go_to(goal, _SLICE)
+        while not arrived:
+            yield 0.0
+            arrived = self.run.proceed(goal, _SLICE)
+        return None
+
+    def step_back(self) -> Errand:
+        return self.seek(Orders(ticks=max(self.run.ticks - 1, 0)))
+
+    @property
+    def _episodes_before(self) -> int:
+        """Those before the one that the last tick belongs to."""
+        records = self.run.records
+        return int(records[-1].episode) - 1 if len(records) else 0
+
+    def episode_back(self) -> Errand:
+        if self.episode_count is None:
+            return self.seek(Orders(steps=max(self.run.steps - 100, 0)))
+        return self.seek(Orders(episodes=self._episodes_before))
+
+    def to_the_end(self) -> Errand:
+        return self.seek(Orders(ticks=self.run.furthest.ticks))
+
+    def play_episode(self) -> Errand:
+        """Show the episode of the last tick from its start, slowly enough to follow."""
+        goal = Orders(episodes=self._episodes_before + 1)
+        yield from self.episode_back()
+        yield from self._pace(lambda: goal, lambda: min(self.speed(), _WATCHABLE))
+        return None
+
+    def drive(self, action: int) -> Errand:
+        yield from self._hurry(Orders(steps=self.run.steps))
+        self.monitor.forget_after(self.run.ticks)
+        self.run.drive(action)
+        self.observe()
+        return None

@@ -1,0 +1,82 @@
+"""What the user did to a run, and when."""
+
+import zlib
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Flags
+from engine.settings.options import Settings
+from engine.worlds.difference import Difference
+from engine.worlds.world import World
+
+_BEGIN_A_RUN = ("method", "seed", "initial")
+_WORDS = {"cells": "drawing", "specials": "special cells", "policies": "policy", "fences": "walls"}
+
+
+class Change(NamedTuple):
+    """Another world or other settings, from now on. Settings that are not given stay as they are."""
+
+    world: World | None = None
+    settings: Settings | None = None
+
+
+class Place(NamedTuple):
+    """A point on the timeline."""
+
+    ticks: int
+    steps: int
+    episodes: int
+
+
+@dataclass(frozen=True)
+class Event:
+    """It takes effect between two ticks. A tick has at most one."""
+
+    place: Place
+    changes: Difference
+    settings: Settings
+    policy: bytes | None
+    """The policy being evaluated from here on, as data, so that a replay need not solve for it."""
+    action: int | None
+    """The next move, if the user chose it."""
+    label: str
+
+
+class History(NamedTuple):
+    """All that determines a run."""
+
+    world: World
+    settings: Settings
+    policy: bytes | None
+    run_index: int
+    events: tuple[Event, ...]
+
+
+def pack(policy: Flags | None) -> bytes | None:
+    return None if policy is None else zlib.compress(np.packbits(policy).tobytes(), 1)
+
+
+def unpack(packed: bytes | None, shape: tuple[int, ...]) -> Flags | None:
+    if packed is None:
+        return None
+    size = shape[0] * shape[1]
+    bits = np.frombuffer(zlib.decompressobj().decompress(packed, size // 8 + 1), np.uint8)
+    return np.unpackbits(bits, count=size).astype(bool).reshape(shape)
+
+
+def changed_settings(old: Settings, new: Settings) -> list[str]:
+    return [name for name in Settings.model_fields if getattr(old, name) != getattr(new, name)]
+
+
+def label_for(changes: Difference, old: Settings, new: Settings) -> str:
+    edits = [f"{_WORDS.get(name, name)} changed" for name in changes]
+    values = [f"{n.replace('_', ' ')} = {getattr(new, n)}" for n in changed_settings(old, new)]
+    return ", ".join(edits + values)
+
+
+def begins_anew(world: World, settings: Settings, other: World, others: Settings) -> bool:
+    """Whether what was learned with one world and settings makes no sense with the other."""
+    changed = any(getattr(settings, name) != getattr(others, name) for name in _BEGIN_A_RUN)
+    return changed or world.frame != other.frame

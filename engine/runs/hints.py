@@ -1,0 +1,78 @@
+"""One sentence for each place where students get stuck."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+import engine
+from engine.exact.truth import Truth
+from engine.learning.task import episode_count
+from engine.runs.moment import Moment
+from engine.settings.methods import Driver
+from engine.worlds.grid import Grid, Kind
+from engine.worlds.mdp import Mdp
+from engine.worlds.paths import Ending, likeliest_route
+from engine.worlds.world import World
+
+_FAINT = 1e-3
+
+
+def is_goal_cut_off(world: World, mdp: Mdp) -> bool:
+    if not isinstance(world, Grid):
+        return False
+    goals = world.kinds.ravel() == Kind.GOAL
+    landings = mdp.outcomes["landing"][mdp.reachable[mdp.pairs // mdp.width]]
+    return bool(goals.any() and not goals[landings].any())
+
+
+def is_optimal(greedy_return: float, truth: Truth) -> bool:
+    best = truth.optimal.mdp.start_value(truth.optimal.values)
+    return math.isclose(greedy_return, best, rel_tol=1e-9, abs_tol=1e-300)
+
+
+def world_hints(world: World, truth: Truth) -> Iterator[str]:
+    """What is amiss before any learning."""
+    optimal = truth.optimal
+    mdp, gamma = optimal.mdp, optimal.gamma
+    if is_goal_cut_off(world, mdp):
+        never = "" if mdp.can_end else ", so no episode can end"
+        yield f"The goal cannot be reached from a start{never}: open a way to it."
+    elif not mdp.can_end:
+        cure = "; set γ below 1 for finite values" if optimal.start_value is None else ""
+        yield f"Nothing ends an episode here, so the curve shows reward per step{cure}."
+    elif gamma < 1 and gamma ** ((steps := engine.fewest_steps(mdp)) - 1) < _FAINT:
+        yield (
+            f"γ = {gamma:g} is too small for the goal to matter at the start, {steps} steps away: "
+            "raise it."
+        )
+    elif isinstance(world, Grid) and (world.kinds == Kind.GOAL).any():
+        route = likeliest_route(mdp, optimal.greedy)
+        if world.kinds.ravel()[route.states[-1]] == Kind.HOLE and mdp.is_certain:
+            yield "Jumping into a hole beats reaching the goal: make holes cost more, or steps less."
+    choosing = mdp.reachable & (mdp.action_counts > 1) & np.isfinite(optimal.values)
+    indifferent = (optimal.greedy == mdp.available).all(axis=1)[choosing]
+    if indifferent.size and indifferent.mean() > 0.9:
+        yield "Every action is equally good, as nothing rewards haste: lower γ or charge for a step."
+
+
+def learning_hints(moment: Moment, truth: Truth, greedy_return: float) -> Iterator[str]:
+    agent, mdp, settings, method = moment.agent, moment.mdp, moment.settings, moment.method
+    if agent.steps and not moment.values.any() and not (agent.rewards or agent.total_reward):
+        yield "No reward has been seen yet, so every value is still 0."
+    if method.driver is Driver.ROLLOUT and agent.truncated:
+        yield (
+            "The simulated returns are too noisy or short-sighted to find the way, and episodes "
+            "are being cut: rollout needs a small, safe maze, or more simulations."
+        )
+    elif agent.truncated and mdp.can_end and moment.recently_cut:
+        yield (
+            f"Episodes are being cut short: {agent.truncated:,} so far, by an edit or by the "
+            f"limit of {settings.max_steps:,} steps."
+        )
+    if not (method.learns_q and agent.episodes and mdp.can_end) or is_optimal(greedy_return, truth):
+        return
+    if agent.episodes < episode_count(mdp, settings.but(episodes=None)):
+        yield "It is still learning: its greedy policy is not yet an optimal one."
+    if mdp.is_certain and likeliest_route(mdp, moment.greedy).ending is not Ending.ENDS:
+        yield "The greedy policy goes round in a loop; the agent gets out by exploring and learning."

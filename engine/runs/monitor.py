@@ -1,0 +1,79 @@
+"""Samples of a run as it goes: dense at first, then ever further apart, so that they stay few."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.learning.state import NEVER
+from engine.learning.task import has_episodes
+from engine.runs.events import Place
+
+if TYPE_CHECKING:
+    from engine.runs.run import Run
+
+_SPACING = 50
+"""Each sample is 1/50 further from the start than the last."""
+_SHORTEST_LAP = 100
+_TRACE_BYTES = 24 * 10**6
+
+
+@dataclass(eq=False)
+class Sample:
+    """The last two are filled in later, by the analyst, if it has the time."""
+
+    place: Place
+    total_reward: float
+    rms_error: float = math.nan
+    greedy_return: float = math.nan
+
+
+class Trace(NamedTuple):
+    place: Place
+    estimates: Floats
+
+
+def _after(count: int, spacing: int, least: int = 1) -> int:
+    return count + max(least, count // spacing)
+
+
+class Monitor:
+    """Samples come after episodes or, where there are none, after laps of steps. Traces go by ticks."""
+
+    def __init__(self) -> None:
+        self.samples: tuple[Sample, ...] = ()
+        self.traces: tuple[Trace, ...] = ()
+        self._trace_spacing = _SPACING
+
+    def next_stop(self, run: "Run") -> Place:
+        """A run that stops at whichever of these counts comes first misses nothing."""
+        ticks = _after(self.traces[-1].place.ticks, self._trace_spacing) if self.traces else 0
+        if not self.samples:
+            return Place(0, 0, 0)
+        last = self.samples[-1].place
+        if has_episodes(run.task.mdp, run.settings):
+            return Place(ticks, NEVER, _after(last.episodes, _SPACING))
+        return Place(ticks, _after(last.steps, _SPACING, _SHORTEST_LAP), NEVER)
+
+    def observe(self, run: "Run") -> Sample | None:
+        """Take what is due. Returns the new sample, if there is one."""
+        stop, place = self.next_stop(run), run.place
+        if place.ticks >= stop.ticks:
+            self._trace(run)
+        if place.steps < stop.steps and place.episodes < stop.episodes:
+            return None
+        self.samples += (Sample(place, float(run.agent.total_reward + run.agent.rewards)),)
+        return self.samples[-1]
+
+    def _trace(self, run: "Run") -> None:
+        estimates = run.tables.raw_estimates.astype(np.float32)
+        self.traces += (Trace(run.place, estimates),)  # type: ignore[arg-type]
+        if len(self.traces) * estimates.nbytes > _TRACE_BYTES and len(self.traces) > 2:
+            self.traces = self.traces[:-1:2] + self.traces[-1:]
+            self._trace_spacing = max(self._trace_spacing // 2, 1)
+
+    def forget_after(self, ticks: int) -> None:
+        self.samples = tuple(sample for sample in self.samples if sample.place.ticks <= ticks)
+        self.traces = tuple(trace for trace in self.traces if trace.place.ticks <= ticks)

@@ -1,0 +1,287 @@
+"""The engine thread. Its methods may be called from any thread, and return at once."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import engine
+from engine.errors import InputError
+from engine.learning.state import Orders
+from engine.learning.variants import variant_for
+from engine.runs.analyst import Analyst
+from engine.runs.errands import Errand, Pilot, Until
+from engine.runs.snapshot import Progress, Setup, Snapshot
+from engine.runs.warming import warm_loop, warm_solver
+
+if TYPE_CHECKING:
+    from engine.runs.run import Run
+
+DEFAULT_SPEED = 300.0
+_MOST_WAITING = 32
+_MOST_PARKED = 3
+_PARKED_BUDGET = 10**7
+
+
+class _Command(NamedTuple):
+    errand: Callable[[Pilot], Errand]
+    lasting: bool = False
+    """It goes on until paused, and gives way to the next command."""
+
+
+class Runner:
+    def __init__(self) -> None:
+        self.speed = DEFAULT_SPEED
+        """Ticks a second, or FLAT_OUT."""
+        self._lock = threading.Lock()
+        self._wake, self._closing = threading.Event(), threading.Event()
+        self._wanted: Setup | None = None
+        self._adopted: tuple[int, Run] | None = None
+        self._commands: deque[_Command] = deque()
+        self._forks: list[Future[Run]] = []
+        self._interrupted = self._resetting = self._taken = False
+        # The rest belongs to the engine thread.
+        self._snapshot = Snapshot()
+        self._pilots: dict[int, Pilot] = {}
+        self._revision = -1
+        self._command: _Command | None = None
+        self._errand: Errand | None = None
+        self._analyst = Analyst()
+        self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
+        self._thread.start()
+
+    def take(self) -> Snapshot:
+        """The newest snapshot. While the run is under way, the next is made only once this is taken."""
+        self._taken = True
+        snapshot, analyst = self._snapshot, self._analyst
+        assessment = analyst.assessment
+        current = assessment and snapshot.moment and assessment.task is snapshot.moment.task
+        return replace(
+            snapshot,
+            generation=snapshot.generation + analyst.version,
+            assessment=assessment if current else None,
+            note=analyst.failure or snapshot.note,
+        )
+
+    def load(self, setup: Setup, run: "Run | None" = None) -> None:
+        """The newest setup wins. `run` is one to carry on with, such as a saved run."""
+        with self._lock:
+            self._wanted = setup
+            self._adopted = (setup.key, run) if run else self._adopted
+        self._wake.set()
+
+    def step(self) -> None:
+        self._send(_Command(Pilot.step))
+
+    def episode(self) -> None:
+        self._send(_Command(Pilot.episode))
+
+    def step_back(self) -> None:
+        self._send(_Command(Pilot.step_back))
+
+    def episode_back(self) -> None:
+        self._send(_Command(Pilot.episode_back))
+
+    def drive(self, action: int) -> None:
+        self._send(_Command(lambda pilot: pilot.drive(action)))
+
+    def play(self) -> None:
+        self._send(_Command(Pilot.play, lasting=True))
+
+    def play_episode(self) -> None:
+        self._send(_Command(Pilot.play_episode, lasting=True))
+
+    def run_until(self, until: Until) -> None:
+        self._send(_Command(lambda pilot: pilot.until(until), lasting=True))
+
+    def seek(self, goal: Orders) -> None:
+        self.pause()
+        self._send(_Command(lambda pilot: pilot.seek(goal)))
+
+    def to_the_end(self) -> None:
+        self.pause()
+        self._send(_Command(Pilot.to_the_end))
+
+    def pause(self) -> None:
+        with self._lock:
+            self._commands.clear()
+            self._interrupted = True
+        self._wake.set()
+
+    def reset(self) -> None:
+        """Forget what was learned, and start again in the present world."""
+        with self._lock:
+            self._commands.clear()
+            self._interrupted = self._resetting = True
+        self._wake.set()
+
+    def fork(self) -> "Future[Run]":
+        """A copy of the run, to use on another thread."""
+        future: Future[Run] = Future()
+        with self._lock:
+            self._forks.append(future)
+        self._wake.set()
+        return future
+
+    def close(self) -> None:
+        self._closing.set()
+        self._wake.set()
+        self._thread.join(0.4)
+        self._analyst.close()
+
+    def _send(self, command: _Command) -> None:
+        with self._lock:
+            if len(self._commands) < _MOST_WAITING:
+                self._commands.append(command)
+        self._wake.set()
+
+    def _work(self) -> None:
+        idle: float | None = None
+        while not self._closing.is_set():
+            if idle != 0 or self._wake.is_set():
+                self._wake.wait(idle)
+                self._wake.clear()
+            try:
+                idle = self._turn()
+            except InputError as error:
+                self._stop()
+                self._publish(note=str(error))
+                idle = 0.0
+            except Exception as error:
+                logging.getLogger(__name__).exception("The engine failed")
+                self._stop()
+                self._pilots.clear()
+                problem = f"The engine failed ({error!r}). Your drawing is safe: press Reset to go on."
+                self._publish(problem=problem, preparing=False)
+                idle = 0.0
+        self._stop()
+        for future in self._forks:
+            future.cancel()
+
+    @property
+    def _pilot(self) -> Pilot | None:
+        setup = self._snapshot.setup
+        return self._pilots.get(setup.key) if setup else None
+
+    def _turn(self) -> float | None:
+        """Do one slice of what is wanted. Returns how long there is nothing to do."""
+        with self._lock:
+            setup, resetting, self._resetting = self._wanted, self._resetting, False
+            lasting = self._command is not None and self._command.lasting
+            if self._interrupted or (lasting and self._commands):
+                self._stop()
+            interrupted, self._interrupted = self._interrupted, False
+            forks, self._forks = self._forks, []
+        pilot = self._pilot
+        for future in forks:
+            if pilot:
+                future.set_result(pilot.run.fork())
+            else:
+                future.set_exception(InputError(self._snapshot.problem or "The run is not ready yet."))
+        if setup and (resetting or (setup is not self._snapshot.setup and not (pilot and pilot.seeking))):
+            self._take_in(setup, resetting)
+            return 0.0
+        with self._lock:
+            if self._snapshot.problem or not pilot:
+                self._commands.clear()
+            elif not self._command and self._commands and not self._interrupted:
+                self._command = self._commands.popleft()
+        if not (pilot and self._command):
+            if interrupted or self._snapshot.active:
+                self._publish()
+            return None
+        return self._go_on(pilot, self._command)
+
+    def _go_on(self, pilot: Pilot, command: _Command) -> float:
+        self._errand = self._errand or command.errand(pilot)
+        try:
+            idle = next(self._errand)
+        except StopIteration as finish:
+            self._stop()
+            self._publish(note=finish.value)
+            return 0.0
+        moment = self._snapshot.moment
+        moved = moment is None or moment.place.ticks != pilot.run.ticks
+        if not pilot.seeking and ((self._taken and moved) or not self._snapshot.active):
+            self._publish(note=None)
+        return idle
+
+    def _stop(self) -> None:
+        if self._errand:
+            self._errand.close()
+        self._command = self._errand = None
+
+    def _take_in(self, setup: Setup, resetting: bool) -> None:
+        before, pilot = self._pilot, self._pilots.pop(setup.key, None)
+        self._snapshot = replace(self._snapshot, setup=setup)
+        problem = None
+        try:
+            if pilot is None or resetting:
+                pilot = None  # A refusal must not leave the run that was reset.
+                pilot = self._new_pilot(setup)
+            elif setup.revision != self._revision or pilot is not before:
+                self._update(pilot, setup, in_use=pilot is before)
+        except InputError as error:
+            problem = str(error)
+        self._revision = -1 if problem else setup.revision
+        if pilot:
+            pilot.settings = setup.settings
+            self._pilots[setup.key] = pilot
+        if pilot is not before:
+            self._park(before)
+        if problem:
+            self._stop()
+        self._publish(problem=problem, preparing=False, note=None)
+
+    def _update(self, pilot: Pilot, setup: Setup, in_use: bool) -> None:
+        run = pilot.run
+        # A run that comes back from being parked may have been left in its past.
+        if in_use or not run.in_the_past:
+            run.become(setup.world, setup.settings)
+            pilot.monitor.forget_after(run.furthest.ticks)
+
+    def _park(self, pilot: Pilot | None) -> None:
+        """A run that was playing goes on as the new one. The old one is kept for Undo."""
+        playing = self._command and self._command.errand is Pilot.play
+        self._stop()
+        self._command = _Command(Pilot.play, lasting=True) if playing else None
+        if pilot:
+            pilot.run.checkpoints.shrink_to(_PARKED_BUDGET)
+        for key in list(self._pilots)[: -1 - _MOST_PARKED]:
+            del self._pilots[key]
+
+    def _new_pilot(self, setup: Setup) -> Pilot | None:
+        with self._lock:
+            adopted, self._adopted = self._adopted, None
+        if adopted and adopted[0] == setup.key:
+            return Pilot(adopted[1], self._analyst, lambda: self.speed, setup.settings)
+        self._snapshot = replace(self._snapshot, generation=self._snapshot.generation + 1, preparing=True)
+        method = setup.settings.algorithm
+        if not warm_loop(variant_for(method, setup.world), self._closing):
+            return None
+        if not method.learns_q and not warm_solver(self._closing):
+            return None
+        world = replace(setup.world, learning=engine.Settings())
+        run = engine.Run(world, setup.settings, index=setup.run_index)
+        return Pilot(run, self._analyst, lambda: self.speed, setup.settings)
+
+    def _publish(self, **changes: object) -> None:
+        progress = None
+        if pilot := self._pilot:
+            run, monitor = pilot.run, pilot.monitor
+            progress = Progress(
+                run.moment, run.curve, run.history, run.furthest, run.in_the_past,
+                monitor.samples, monitor.traces, pilot.episode_count,
+            )  # fmt: skip
+            self._analyst.assess(progress.moment)
+        self._taken = False
+        self._snapshot = replace(
+            self._snapshot,
+            generation=self._snapshot.generation + 1,
+            progress=progress,
+            active=self._command is not None,
+            **changes,  # type: ignore[arg-type]
+        )

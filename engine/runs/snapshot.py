@@ -1,0 +1,66 @@
+"""What passes between a window and a runner: a setup in, snapshots out."""
+
+from dataclasses import dataclass
+
+from engine.exact.truth import Truth
+from engine.runs.analyst import Assessment
+from engine.runs.curve import Curve
+from engine.runs.events import History, Place
+from engine.runs.moment import Moment
+from engine.runs.monitor import Sample, Trace
+from engine.settings.options import Settings
+from engine.worlds.world import World
+
+
+
+@dataclass(frozen=True, eq=False)
+class Setup:
+    """What a runner should be working on."""
+
+    world: World
+    settings: Settings
+    """Resolved in full."""
+    key: int = 0
+    """Another key is another run. A key that comes back finds its run where it was left."""
+    revision: int = 0
+    """Another revision is an event for the run."""
+    run_index: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Progress:
+    """A run at one tick, with its past and its future."""
+
+    moment: Moment
+    curve: Curve
+    history: History
+    furthest: Place
+    in_the_past: bool
+    samples: tuple[Sample, ...]
+    traces: tuple[Trace, ...]
+    episode_count: int | None
+    """After how many episodes it pauses. None where there are no episodes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    generation: int = 0
+    setup: Setup | None = None
+    """The newest that has been taken in."""
+    progress: Progress | None = None
+    assessment: Assessment | None = None
+    """Of the present world and settings, or None while that is being worked out."""
+    active: bool = False
+    preparing: bool = False
+    problem: str | None = None
+    """Why it cannot go on."""
+    note: str | None = None
+    """Why it stopped."""
+
+    @property
+    def moment(self) -> Moment | None:
+        return self.progress.moment if self.progress else None
+
+    @property
+    def truth(self) -> Truth | None:
+        return self.assessment.truth if self.assessment else None

@@ -1,0 +1,122 @@
+"""A study cut into blocks of runs, and the work on one block.
+
+The blocks depend on the number of runs alone, and are summed in order. So the number of threads
+cannot change a result.
+"""
+
+import threading
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Integers, Records, copy_bytes
+from engine.errors import InputError
+from engine.learning.machine import NO_PROBE, Machine
+from engine.learning.variants import variant_for
+from engine.learning.measures import SUMMARIES, TALLY, Measure
+from engine.learning.preparing import task_for, truth_for
+from engine.learning.state import NEVER, Agent, Orders, Probe
+from engine.learning.task import Task, check_episodes, episode_count, resolve
+from engine.learning.totals import Totals
+from engine.runs.moment import Tables
+from engine.settings.options import LARGEST_COUNT
+from engine.studies.study import MOST_RUNS, Study
+from engine.validation import check_count
+
+_MOST_BLOCKS = 32
+
+
+class CancelledError(Exception):
+    """The work was called off."""
+
+
+class Done(NamedTuple):
+    """A finished block. It has the points that all its runs reached, and tables if it is the first."""
+
+    tallies: Records
+    agent: Agent
+    tables: Tables | None
+    counts: Integers
+
+
+class Job:
+    """A study that has been checked and is ready to run."""
+
+    def __init__(self, study: Study) -> None:
+        check_count("runs", study.runs, 1, MOST_RUNS)
+        self.study = study
+        settings = resolve(study.world, study.settings)
+        self.task = task_for(study.world, settings)
+        self._variant = variant_for(settings.algorithm, study.world)
+        if study.steps is None:
+            check_episodes(self.task.mdp, settings, "--steps")
+            settling = settings.algorithm.sweeps and not settings.episodes
+            self.goal = Orders(episodes=episode_count(self.task.mdp, settings), until_settled=settling)
+        else:
+            self.goal = Orders(steps=check_count("steps", study.steps, 1, LARGEST_COUNT), lap=study.lap)
+        self._probe = self._probe_for(self.task)
+        self._switched: tuple[Task, Probe] | None = None
+        if study.switch:
+            if study.switch.world.frame != study.world.frame:
+                raise InputError("The world that is switched to must have the same size and moves.")
+            task = task_for(study.switch.world, settings)
+            self._switched = task, self._probe_for(task)
+        size = -(-study.runs // _MOST_BLOCKS)
+        firsts = [0, *range(1, study.runs, size)]
+        self.blocks = [range(a, b) for a, b in zip(firsts, [*firsts[1:], study.runs], strict=True)]
+        self.runs_done = [0.0] * len(self.blocks)
+
+    def _probe_for(self, task: Task) -> Probe:
+        study, mdp, probe = self.study, task.mdp, NO_PROBE
+        if Measure.RMS_ERROR in study.measures:
+            truth = truth_for(task)
+            states = np.flatnonzero(truth.judged).astype(np.uint32)
+            probe = Probe(states, np.ascontiguousarray(truth.table))
+        if {Measure.ESTIMATE, Measure.CHOICE} & set(study.measures):
+            state = int(mdp.starts[0]) if study.state is None else study.state
+            check_count("state", state, 0, mdp.state_count - 1)
+            if not mdp.live[state]:
+                raise InputError(f"No agent acts in {study.world.state_name(state)}, so it cannot be followed.")
+            probe = probe._replace(state=state, action=study.action)
+        return probe
+
+    def machine(self) -> Machine:
+        """One that has compiled or loaded its loop."""
+        machine = Machine(self._variant, self.task, self.study.whole_episodes)
+        machine.probe = self._probe
+        machine.work(Orders(ticks=0))
+        return machine
+
+    def work(self, number: int, machine: Machine, cancel: threading.Event) -> Done:
+        block, agent = self.blocks[number], machine.agent
+        points = self.goal.steps // self.goal.lap if self.goal.lap else min(self.goal[:3])
+        shape = len(self.study.measures), SUMMARIES + min(points, len(machine.memory.bins))
+        totals = Totals(np.array(self.study.measures, np.int64), np.zeros(shape, TALLY))
+
+        def carry_out(orders: Orders) -> None:
+            while not machine.work_a_slice(orders, totals):
+                if cancel.is_set():
+                    raise CancelledError
+                orders = orders._replace(begin=False)
+                share = max(agent.steps / self.goal.steps, agent.episodes / self.goal.episodes)
+                self.runs_done[number] = float(agent.run - block.start + share)
+
+        agent.run, agent.all_steps, agent.all_truncated, agent.all_reward = block.start, 0, 0, 0.0
+        agent.fewest_bins = NEVER
+        if self._switched is None or self.study.switch is None:
+            carry_out(self.goal._replace(begin=True, last_run=block[-1]))
+        else:
+            unit = "steps" if self.goal.steps < NEVER else "episodes"
+            first_part = {unit: min(self.study.switch.after, getattr(self.goal, unit))}
+            for agent.run in block:
+                machine.take_on(self.task)
+                machine.probe = self._probe
+                carry_out(self.goal._replace(begin=True, **first_part))
+                machine.switch_to(self._switched[0])
+                machine.probe = self._switched[1]
+                carry_out(self.goal._replace(last_run=int(agent.run)))
+        self.runs_done[number] = len(block)
+        memory = machine.memory
+        tables = None if number else Tables(machine.task, copy_bytes(memory.rows))
+        counts = memory.bins["count"][: agent.fewest_bins].copy()
+        return Done(totals.tallies[:, : SUMMARIES + len(counts)], copy_bytes(memory.agent)[0], tables, counts)

@@ -1,0 +1,93 @@
+"""Comparing methods and settings over many seeds."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from typing import Any
+
+from engine.errors import InputError, suggestion
+from engine.learning.measures import Measure
+from engine.learning.task import episode_count, has_episodes, resolve
+from engine.settings.options import Settings
+from engine.studies.study import Result, Study
+from engine.validation import tidy_name
+from engine.wording import number
+from engine.worlds.world import World, compile_world
+
+VARIED = ("method", "alpha", "epsilon", "gamma")
+MOST_COMBINATIONS = 1000
+_SYMBOLS = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "target_epsilon": "target ε"}
+
+
+def measure_named(name: str) -> Measure:
+    known = {measure.key: measure for measure in Measure}
+    key = str(tidy_name(name))
+    if key not in known:
+        raise InputError(f"There is no measure '{name}'. {suggestion(key, known)}")
+    return known[key]
+
+
+def combinations(given: Mapping[str, Any]) -> list[Settings]:
+    """The settings for every combination of those values that are lists."""
+    lists = {
+        name: list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+        for name, value in given.items()
+    }
+    count = 1
+    for values in lists.values():
+        count *= len(values)
+    if not 1 <= count <= MOST_COMBINATIONS:
+        raise InputError(f"Compare from 1 to {MOST_COMBINATIONS:,} combinations, not {count:,}.")
+    return [Settings(**dict(zip(lists, values, strict=True))) for values in product(*lists.values())]
+
+
+def equally_long(world: World, each: Sequence[Settings]) -> list[Settings]:
+    """Where no count is given, all get the episodes that the slowest learner needs."""
+    mdp, resolved = compile_world(world), [resolve(world, settings) for settings in each]
+    learners = [s for s in resolved if has_episodes(mdp, s) and not s.algorithm.sweeps]
+    count = max((episode_count(mdp, settings) for settings in learners), default=None)
+    return [
+        own if own.episodes or full.algorithm.sweeps else own.but(episodes=count)
+        for own, full in zip(each, resolved, strict=True)
+    ]
+
+
+def labels_for(each: Sequence[Settings]) -> list[str]:
+    """For each of some resolved settings, its method and whatever tells it from the others."""
+
+    def label(own: Settings) -> str:
+        rivals = [other for other in each if other.method == own.method]
+        differing = [
+            name
+            for name in Settings.model_fields
+            if name in own.algorithm.settings
+            and any(getattr(other, name) != getattr(own, name) for other in rivals)
+        ]
+        return ", ".join([own.algorithm.title, *(setting_text(own, name) for name in differing)])
+
+    return [label(settings) for settings in each]
+
+
+def setting_text(settings: Settings, name: str) -> str:
+    value = getattr(settings, name)
+    shown = number(value) if isinstance(value, float) else "auto" if value is None else value
+    return f"{_SYMBOLS.get(name, name.replace('_', ' '))} = {shown}"
+
+
+def compare(
+    world: World,
+    *,
+    runs: int = 100,
+    steps: int | None = None,
+    measures: Sequence[str] = ("return", "length"),
+    state: int | None = None,
+    action: int = 0,
+    threads: int | None = None,
+    **settings: Any,
+) -> list[Result]:
+    """Many runs for every combination of the settings that are given as lists."""
+    from engine.studies.running import run_studies  # noqa: PLC0415 (it loads numba)
+
+    each = combinations(settings)
+    each = equally_long(world, each) if steps is None else each
+    wanted = tuple(map(measure_named, measures))
+    return run_studies([Study(world, s, runs, steps, wanted, state, action) for s in each], threads)

@@ -1,0 +1,102 @@
+"""Running studies on all cores."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.learning.machine import Machine
+from engine.learning.measures import SUMMARIES, TALLY
+from engine.studies.blocks import CancelledError, Done, Job
+from engine.studies.study import Result, Study
+from engine.validation import check_count
+
+MOST_THREADS = 256
+_REPORT_SECONDS = 0.05
+
+
+class Progress(NamedTuple):
+    share: float
+    results: list[Result | None]
+    """So far: None for a study whose first run has not finished."""
+
+
+def _added(job: Job, result: Result | None, number: int, done: Done) -> Result:
+    agent, runs = done.agent, len(job.blocks[number])
+    if result is None:
+        assert done.tables is not None
+        settings = job.task.settings
+        if job.study.steps is None:
+            settings = settings.but(episodes=int(agent.episodes))
+        nothing = np.zeros_like(done.tallies)
+        result = Result(
+            job.study, settings, 0, 0, 0, 0.0, 0.0, done.tables, bool(agent.settled), done.counts, nothing
+        )
+    shared = min(result.tallies.shape[1], done.tallies.shape[1])
+    sums = [np.ascontiguousarray(t[:, :shared]).view(np.float64) for t in (result.tallies, done.tallies)]
+    tallies = (sums[0] + sums[1]).view(TALLY)
+    return replace(
+        result,
+        runs=result.runs + runs,
+        steps=result.steps + int(agent.all_steps),
+        truncated=result.truncated + int(agent.all_truncated),
+        total_reward=result.total_reward + float(agent.all_reward),
+        counts=result.counts[: shared - SUMMARIES],
+        tallies=tallies,
+    )
+
+
+def run_studies(
+    studies: Sequence[Study],
+    threads: int | None = None,
+    report: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> list[Result]:
+    """Raises CancelledError once `cancel` is set. The studies take turns, so that all fill in together."""
+    threads = check_count("threads", (os.cpu_count() or 1) if threads is None else threads, 1, MOST_THREADS)
+    cancel = cancel or threading.Event()
+    jobs = [Job(study) for study in studies]
+    for job in jobs:
+        job.machine()
+    turns = sorted((n, j) for j, job in enumerate(jobs) for n in range(len(job.blocks)))
+    results: list[Result | None] = [None] * len(jobs)
+    seconds = [0.0] * len(jobs)
+    held: dict[int, tuple[Job, Machine]] = {}
+
+    def work(number: int, j: int) -> Done:
+        if cancel.is_set():
+            raise CancelledError
+        began, thread = time.perf_counter(), threading.get_ident()
+        if thread not in held or held[thread][0] is not jobs[j]:
+            held[thread] = jobs[j], jobs[j].machine()
+        done = jobs[j].work(number, held[thread][1], cancel)
+        seconds[j] += time.perf_counter() - began
+        return done
+
+    began = reported = time.perf_counter()
+    with ThreadPoolExecutor(threads, "study") as pool:
+        futures: dict[tuple[int, int], Future[Done]] = {turn: pool.submit(work, *turn) for turn in turns}
+        try:
+            for number, j in turns:
+                future = futures.pop((number, j))
+                while True:
+                    finished = wait([future], _REPORT_SECONDS).done
+                    if report and time.perf_counter() > reported + _REPORT_SECONDS:
+                        share = sum(sum(job.runs_done) / job.study.runs for job in jobs) / len(jobs)
+                        report(Progress(share, list(results)))
+                        reported = time.perf_counter()
+                    if finished:
+                        break
+                results[j] = _added(jobs[j], results[j], number, future.result())
+        except BaseException:
+            cancel.set()
+            raise
+    # Studies share the cores, so each is given its share of the time that passed.
+    passed = time.perf_counter() - began
+    finished_results = zip(filter(None, results), seconds, strict=True)
+    return [replace(result, seconds=passed * own / sum(seconds)) for result, own in finished_results]

@@ -1,0 +1,112 @@
+"""A question to put to many runs, and its answer."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats, Integers, Records
+from engine.learning.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
+from engine.runs.moment import Tables
+from engine.settings.options import Settings
+from engine.worlds.world import World
+
+MOST_RUNS = 10**7
+
+
+class Switch(NamedTuple):
+    """The world is replaced in mid-run, after this many episodes (or steps, if the study counts those)."""
+
+    after: int
+    world: World
+
+
+@dataclass(frozen=True)
+class Study:
+    world: World
+    settings: Settings = field(default_factory=Settings)
+    runs: int = 1
+    steps: int | None = None
+    """How long each run is, if not for the episodes that the settings ask for."""
+    measures: tuple[Measure, ...] = (Measure.RETURN, Measure.LENGTH)
+    state: int | None = None
+    """For the measures ESTIMATE and CHOICE. By default, the first start."""
+    action: int = 0
+    switch: Switch | None = None
+    lap: int = 0
+    """Measure after every so many steps instead of after episodes."""
+    whole_episodes: int = 2**17
+    """Later episodes are binned."""
+
+
+class Estimate(NamedTuple):
+    """Means over runs, and half the width of their 95% confidence intervals. NaN where unknown."""
+
+    mean: Floats
+    margin: Floats
+
+
+def estimate_from(tallies: Records, margins: bool = True) -> Estimate:
+    runs, sums = tallies["runs"], tallies["sum"]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean = sums / runs
+        if not margins or np.all(runs < 2):
+            return Estimate(mean, np.full_like(mean, np.nan))
+        variance = np.maximum(tallies["squares"] - sums * mean, 0.0) / (runs - 1)
+        return Estimate(mean, _student_quantile(runs - 1) * np.sqrt(variance / runs))
+
+
+def _student_quantile(freedom: Floats) -> Floats:
+    from scipy.special import stdtrit  # noqa: PLC0415 (slow to import, and seldom needed)
+
+    distinct, places = np.unique(freedom, return_inverse=True)
+    return np.asarray(stdtrit(distinct, 0.975))[places].reshape(np.shape(freedom))
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    study: Study
+    settings: Settings
+    """In full, as the runs had them."""
+    runs: int
+    """How many have finished."""
+    steps: int
+    truncated: int
+    total_reward: float
+    seconds: float
+    first: Tables
+    """What the first run learned."""
+    settled: bool
+    counts: Integers
+    """How many episodes each point stands for. The points are those that every run reached."""
+    tallies: Records
+
+    @cached_property
+    def places(self) -> Integers:
+        """Each point's last episode or, with laps, its last step."""
+        return np.cumsum(self.counts) * (self.study.lap or 1)
+
+    def _row(self, measure: Measure) -> Records:
+        return self.tallies[self.study.measures.index(measure)]  # type: ignore[no-any-return]
+
+    def means(self, measure: Measure) -> Floats:
+        return estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)], False).mean
+
+    def curve(self, measure: Measure) -> Estimate:
+        return estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)])
+
+    def _summary(self, measure: Measure, which: int) -> tuple[float, float]:
+        mean, margin = estimate_from(self._row(measure)[which : which + 1])
+        return float(mean[0]), float(margin[0])
+
+    def overall(self, measure: Measure) -> tuple[float, float]:
+        """The mean over all episodes, with its margin."""
+        return self._summary(measure, OVERALL)
+
+    def late(self, measure: Measure) -> tuple[float, float]:
+        """The mean over the last fifth of the episodes, with its margin."""
+        return self._summary(measure, LATE)
+
+    def final(self, measure: Measure) -> tuple[float, float]:
+        return self._summary(measure, FINAL)

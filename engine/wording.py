@@ -1,0 +1,29 @@
+"""Numbers as people read them."""
+
+import math
+
+
+def number(value: float, digits: int = 4) -> str:
+    """About that many significant digits, with thousands separators and no trailing zeros."""
+    if not math.isfinite(value):
+        return "?" if math.isnan(value) else "inf" if value > 0 else "-inf"
+    if value == 0:
+        return "0"
+    if not 1e-4 <= abs(value) < 1e13:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        return f"{float(mantissa):g}e{int(exponent)}"
+    places = max(digits - 1 - math.floor(math.log10(abs(value))), 0)
+    text = f"{value:,.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def with_margin(mean: float, margin: float) -> str:
+    """A mean and its interval, to the digits that the interval warrants."""
+    if not (math.isfinite(margin) and margin > 1e-7 * abs(mean)):
+        return number(mean)
+    places = min(max(1 - math.floor(math.log10(margin)), 0), 10)
+    return f"{mean:,.{places}f} ± {margin:,.{places}f}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

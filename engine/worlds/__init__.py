@@ -1,0 +1,1 @@
+"""Worlds as frozen values, and the one table that each compiles to."""

@@ -1,0 +1,74 @@
+"""What grids and graphs have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from engine.arrays import Flags, frozen
+from engine.settings.options import Settings
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equality that looks inside arrays and mappings of arrays."""
+    if one is other:
+        return True
+    if isinstance(one, np.ndarray):
+        return np.array_equal(one, other)
+    if isinstance(one, Mapping):
+        return one.keys() == other.keys() and all(same(one[key], other[key]) for key in one)
+    return bool(one == other)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class WorldBase(ABC):
+    """A world never changes: an edit returns a new one."""
+
+    name: str = ""
+    learning: Settings = field(default_factory=Settings)
+    """The settings that the world suggests."""
+    policies: Mapping[str, Flags] = field(default_factory=dict)
+    """The `painted` and `learned` policies: states by actions, true where the policy is greedy."""
+    source: str = field(default="", compare=False, repr=False)
+    """The text it was read from, whose comments are kept when it is saved."""
+
+    def __post_init__(self) -> None:
+        for value in (*vars(self).values(), *self.policies.values()):
+            if isinstance(value, np.ndarray):
+                frozen(value)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            same(getattr(self, f.name), getattr(other, f.name)) for f in fields(self) if f.compare
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.frame)
+
+    @property
+    @abstractmethod
+    def frame(self) -> object:
+        """Equal for two worlds whose states and actions are numbered alike."""
+
+    @property
+    @abstractmethod
+    def policy_columns(self) -> list[int]:
+        """For each action, its column in `policies`."""
+
+    @cached_property
+    def problem(self) -> str | None:
+        """Why nothing can be learned in it yet, if that is so."""
+        return None
+
+    @abstractmethod
+    def state_name(self, state: int) -> str: ...
+
+    @abstractmethod
+    def state_named(self, name: str) -> int:
+        """The state that a user means by a name, or by a row and a column."""
+
+    @abstractmethod
+    def action_names(self, state: int) -> tuple[str, ...]: ...

@@ -1,0 +1,159 @@
+"""A world of cells, as the user drew it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from engine.arrays import Flags, Integers
+from engine.errors import InputError, excerpt
+from engine.validation import Amount, AnyCase, Checked, Spread, Whole
+from engine.worlds.base import WorldBase
+from engine.worlds.moves import COMPASS, DIRECTIONS, MOVES, Direction, Moves
+
+LARGEST_SIDE = 256
+STRONGEST_WIND = 9
+
+Cell = tuple[int, int]
+"""Row and column, from 0, with row 0 on top."""
+
+
+class Kind(IntEnum):
+    """The ids of the ordinary cells. A special cell has a larger id, and behaves as one of these."""
+
+    FLOOR = 0
+    WALL = 1
+    START = 2
+    GOAL = 3
+    HOLE = 4
+    CLIFF = 5
+    JUMP = 6
+
+
+STANDABLE = (Kind.FLOOR, Kind.START, Kind.JUMP)
+
+
+class Rewards(Checked):
+    """Each one replaces the step reward. The goal and a bump pay that unless they are given."""
+
+    step: Amount = -1.0
+    goal: Amount | None = None
+    bump: Amount | None = None
+    cliff: Amount = -100.0
+    hole: Amount = -100.0
+
+    def of(self, name: str) -> float:
+        """The reward for a kind of cell, or for a bump."""
+        own: float | None = getattr(self, name, None)
+        return self.step if own is None else own
+
+
+class Special(Checked):
+    """A cell with a reward or a jump of its own."""
+
+    kind: Annotated[Literal["floor", "goal", "hole", "cliff", "jump"], AnyCase] = "floor"
+    reward: Amount | None = None
+    noise: Spread = 0.0
+    to: Annotated[list[Whole], Field(min_length=2, max_length=2)] | None = None
+
+
+def check_size(rows: int, columns: int) -> None:
+    if not (1 <= rows <= LARGEST_SIDE and 1 <= columns <= LARGEST_SIDE):
+        raise InputError(
+            f"A grid of {rows:,} rows by {columns:,} columns is past the limit: "
+            f"each side must be from 1 to {LARGEST_SIDE}."
+        )
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Grid(WorldBase):
+    cells: Integers
+    """Rows by columns: a Kind, or the id of a special cell."""
+    wind: Integers
+    """Rows by columns by (down, right): how far the wind carries an agent leaving that cell."""
+    specials: Mapping[int, Special] = field(default_factory=dict)
+    moves: Moves = "cardinal"
+    slip: float = 0.0
+    gusts: bool = False
+    rewards: Rewards = field(default_factory=Rewards)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        rows, columns = self.cells.shape
+        return rows, columns
+
+    @property
+    def directions(self) -> tuple[Direction, ...]:
+        return MOVES[self.moves]
+
+    @property
+    def frame(self) -> object:
+        return self.shape, self.moves
+
+    @property
+    def policy_columns(self) -> list[int]:
+        # Policies are kept for all nine directions, so that they outlast a change of moves.
+        return [DIRECTIONS.index(direction) for direction in self.directions]
+
+    def state(self, cell: Cell) -> int:
+        return cell[0] * self.shape[1] + cell[1]
+
+    def cell(self, state: int) -> Cell:
+        return divmod(int(state), self.shape[1])
+
+    def contains(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]
+
+    def state_name(self, state: int) -> str:
+        return "[{}, {}]".format(*self.cell(state))
+
+    def state_named(self, name: str) -> int:
+        match = re.fullmatch(r"[\[( ]*(\d{1,9})[, ]+(\d{1,9})[\]) ]*", name)
+        if not match or not self.contains(cell := (int(match[1]), int(match[2]))):
+            last = self.state_name(self.cells.size - 1)
+            raise InputError(f"Name a cell as row, column, from [0, 0] to {last}, not {excerpt(name)}.")
+        return self.state(cell)
+
+    def action_names(self, state: int) -> tuple[str, ...]:
+        return tuple(direction.name for direction in self.directions)
+
+    @cached_property
+    def kinds(self) -> Integers:
+        """Rows by columns: the Kind that each cell behaves as."""
+        table = np.arange(max(self.specials, default=Kind.JUMP) + 1)
+        for key, special in self.specials.items():
+            table[key] = Kind[special.kind.upper()]
+        return table[self.cells]
+
+    @cached_property
+    def blocked(self) -> Flags:
+        """Rows by columns by (up, right, down, left): whether a wall or the border is in the way."""
+        rows, columns = self.shape
+        walls = np.pad(self.cells == Kind.WALL, 1, constant_values=True)
+        beside = [walls[1 + d.down :][:rows, 1 + d.right :][:, :columns] for d in COMPASS]
+        return np.stack(beside, axis=-1)
+
+    def reward_of(self, key: int) -> float:
+        """What a cell with this id pays."""
+        if key not in self.specials:
+            return self.rewards.of(Kind(key).name.lower())
+        special = self.specials[key]
+        return self.rewards.of(special.kind) if special.reward is None else special.reward
+
+    @cached_property
+    def problem(self) -> str | None:
+        if not (self.cells == Kind.START).any():
+            return "The world has no start. Put a start cell (S) on the map."
+        for key in np.unique(self.cells[self.kinds == Kind.JUMP]).tolist():
+            to = self.specials[key].to
+            if to is None:
+                continue
+            if not self.contains((to[0], to[1])) or self.kinds[to[0], to[1]] not in STANDABLE:
+                source = self.state_name(int(np.argmax(self.cells == key)))
+                return f"The jump at {source} leads to {to}, which is no floor, start or jump cell."
+        return None
