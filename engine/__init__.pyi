@@ -1,19 +1,173 @@
-from .arrays import Flags as Flags
-from .arrays import Floats as Floats
-from .arrays import Integers as Integers
-from .errors import InputError as InputError
-from .exact.solution import Solution as Solution
-from .exact.solution import why_not_finite as why_not_finite
-from .exact.solving import best_policy as best_policy
-from .exact.solving import evaluate as evaluate
-from .exact.solving import fewest_steps as fewest_steps
-from .exact.solving import greedy_return as greedy_return
-from .exact.solving import solve as solve
-from .files.reading import load_world as load_world
-from .learning.state import Orders as Orders
-from .learning.task import Task as Task
+from .arrays import Flags as Flags, Floats as Floats, Integers as Integers
+from .cli.arguments import installed_version as installed_version
+from .cli.commands import study_from as study_from
+from .errors import CancelledError as CancelledError, InputError as InputError
+from .exact.solution import Solution as Solution, why_not_finite as why_not_finite
+from .exact.solving import (
+    best_policy as best_policy,
+    evaluate as evaluate,
+    fewest_steps as fewest_steps,
+    greedy_return as greedy_return,
+    solve as solve,
+)
+from .exact.truth import Truth as Truth
+from .explaining.cells import (
+    StateFacts as StateFacts,
+    exact_text as exact_text,
+    state_facts as state_facts,
+)
+from .explaining.diagrams import Node as Node, Shape as Shape
+from .explaining.equations import Sum as Sum, symbols as symbols
+from .explaining.explanation import Explanation as Explanation, Highlight as Highlight
+from .explaining.homework import Homework as Homework, work_out as work_out
+from .explaining.notation import (
+    NOTATIONS as NOTATIONS,
+    Notation as Notation,
+    Piece as Piece,
+    Role as Role,
+    signed as signed,
+)
+from .explaining.pseudocode import Phase as Phase, pseudocode as pseudocode
+from .files.dialects import (
+    DIALECTS as DIALECTS,
+    AmbiguousMapError as AmbiguousMapError,
+    readings_of as readings_of,
+)
+from .files.disk import (
+    blaming as blaming,
+    read_text as read_text,
+    replacing as replacing,
+    write_text as write_text,
+)
+from .files.layers import write_map as write_map
+from .files.reading import (
+    Reading as Reading,
+    built_in_worlds as built_in_worlds,
+    load_world as load_world,
+    open_world as open_world,
+    read_any as read_any,
+)
+from .files.tables import write_csv as write_csv
+from .files.writing import save_world as save_world, world_text as world_text
+from .learning.conditions import convergence_notes as convergence_notes, error_floor as error_floor
+from .learning.measures import Measure as Measure
+from .learning.records import MOVING as MOVING, NO_STATE as NO_STATE, Record as Record, Tick as Tick
+from .learning.state import Orders as Orders, Watch as Watch
+from .learning.task import Task as Task, resolve as resolve
+from .runs.charts import (
+    MEASURE_TITLES as MEASURE_TITLES,
+    Chart as Chart,
+    Mark as Mark,
+    Pictured as Pictured,
+    Series as Series,
+    Style as Style,
+)
+from .runs.errands import FLAT_OUT as FLAT_OUT, Until as Until
+from .runs.events import (
+    Change as Change,
+    begins_anew as begins_anew,
+    changed_settings as changed_settings,
+)
+from .runs.films import (
+    episode_frames as episode_frames,
+    next_updates as next_updates,
+    run_frames as run_frames,
+)
+from .runs.moment import Moment as Moment
+from .runs.overlays import Layer as Layer, Overlay as Overlay, overlay_of as overlay_of
+from .runs.plotting import (
+    Plotted as Plotted,
+    Shown as Shown,
+    axis_for as axis_for,
+    caption_of as caption_of,
+    run_chart as run_chart,
+    whole_chart as whole_chart,
+)
 from .runs.run import Run as Run
+from .runs.runner import DEFAULT_SPEED as DEFAULT_SPEED, Runner as Runner
+from .runs.saving import (
+    Replayed as Replayed,
+    load_run as load_run,
+    replay as replay,
+    run_text as run_text,
+    save_run as save_run,
+)
+from .runs.sheets import (
+    chart_rows as chart_rows,
+    table_rows as table_rows,
+    value_rows as value_rows,
+)
+from .runs.snapshot import Progress as Progress, Setup as Setup, Snapshot as Snapshot
+from .runs.warming import (
+    stop_compiling as stop_compiling,
+    warm_solver as warm_solver,
+    warm_the_rest as warm_the_rest,
+    warm_up as warm_up,
+)
+from .settings.labels import SYMBOLS as SYMBOLS, settings_line as settings_line
+from .settings.methods import METHODS as METHODS, Family as Family, Method as Method
 from .settings.options import Settings as Settings
-from .worlds.edits import blank_grid as blank_grid
-from .worlds.world import compile_world as compile_world
-from .files.writing import save_world as save_world
+from .studies.casting import Player as Player, cast as cast, run_of as run_of, timed as timed
+from .studies.comparing import compare as compare
+from .studies.curves import at_value as at_value
+from .studies.figures import chart_of as chart_of
+from .studies.lessons import (
+    MOST_AGENTS as MOST_AGENTS,
+    Contender as Contender,
+    Figure as Figure,
+    Lesson as Lesson,
+    built_in_lessons as built_in_lessons,
+    lesson_from as lesson_from,
+)
+from .studies.study import Result as Result
+from .wording import counted as counted, number as number
+from .worlds.edits import (
+    DISCOUNTED_GOAL as DISCOUNTED_GOAL,
+    STEP_PENALTY as STEP_PENALTY,
+    Preset as Preset,
+    blank_grid as blank_grid,
+    blow as blow,
+    erase as erase,
+    fence as fence,
+    move_start as move_start,
+    paint as paint,
+    point as point,
+    resize as resize,
+    with_policy as with_policy,
+)
+from .worlds.generators import maze as maze, rooms as rooms, scattered as scattered
+from .worlds.graph import Graph as Graph
+from .worlds.grid import (
+    LARGEST_SIDE as LARGEST_SIDE,
+    STANDABLE as STANDABLE,
+    STRONGEST_WIND as STRONGEST_WIND,
+    Cell as Cell,
+    Grid as Grid,
+    Kind as Kind,
+    Rewards as Rewards,
+    Special as Special,
+)
+from .worlds.mdp import Happened as Happened
+from .worlds.moves import (
+    COMPASS as COMPASS,
+    DIRECTIONS as DIRECTIONS,
+    MOVES as MOVES,
+    Direction as Direction,
+)
+from .worlds.paths import Ending as Ending, Route as Route, likeliest_route as likeliest_route
+from .worlds.regions import (
+    clear as clear,
+    crop as crop,
+    move as move,
+    paste as paste,
+    turn_wind as turn_wind,
+)
+from .worlds.shapes import (
+    Box as Box,
+    Side as Side,
+    flood as flood,
+    line as line,
+    outline as outline,
+    sides_along as sides_along,
+)
+from .worlds.world import World as World, compile_world as compile_world

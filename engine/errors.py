@@ -1,4 +1,4 @@
-"""The one error that users are meant to read."""
+"""The one error that users are meant to read, and help in wording it."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and the way out."""
+
+
+class CancelledError(Exception):
+    """Long work was called off."""
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:

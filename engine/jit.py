@@ -60,7 +60,9 @@ def entry(function: _Function, name: str) -> _Function:
         folder, users = _folder(), _config.CACHE_DIR
         _config.CACHE_DIR = str(folder)
         try:
-            return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+            return cast(
+                _Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+            )
         finally:
             _config.CACHE_DIR = users
 

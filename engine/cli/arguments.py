@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from engine.errors import InputError, suggestion
+from engine.files.dialects import DIALECTS
 from engine.files.reading import built_in_worlds
 from engine.learning.measures import Measure
 from engine.settings.methods import METHODS
@@ -58,10 +59,13 @@ def _values(text: str) -> list[object]:
 def _add_world(parser: ArgumentParser, **options: Any) -> None:
     names = ", ".join(built_in_worlds())
     parser.add_argument("world", metavar="WORLD", help=f"a file, or one of: {names}", **options)
+    parser.add_argument("--dialect", help=f"how to read another tool's map: {', '.join(DIALECTS)}")
 
 
 def _add_learning(parser: ArgumentParser, varied: Sequence[str] = ()) -> None:
-    group = parser.add_argument_group("settings", "Those not given come from the world, else the method.")
+    group = parser.add_argument_group(
+        "settings", "Those not given come from the world, else the method."
+    )
     length = group.add_mutually_exclusive_group()
     for name, field in Settings.model_fields.items():
         flag, text = f"--{name.replace('_', '-')}", str(field.description)
@@ -71,8 +75,12 @@ def _add_learning(parser: ArgumentParser, varied: Sequence[str] = ()) -> None:
         else:
             kind = _values if name in varied else _value
             place = length if name == "episodes" else group
-            place.add_argument(flag, type=kind, metavar="A,B,..." if name in varied else "X", help=text)
-    length.add_argument("--steps", type=_count, metavar="N", help="Steps a run, instead of episodes.")
+            place.add_argument(
+                flag, type=kind, metavar="A,B,..." if name in varied else "X", help=text
+            )
+    length.add_argument(
+        "--steps", type=_count, metavar="N", help="Steps a run, instead of episodes."
+    )
     parser.add_argument("--runs", type=_count, default=1, metavar="N", help="runs to average (1)")
     parser.add_argument("--threads", type=_count, metavar="N", help="by default, one a core")
 
@@ -88,14 +96,18 @@ def _command_parser(command: str) -> ArgumentParser:
     parser = _Parser(prog=f"tdlab {command}", description=f"{COMMANDS[command].capitalize()}.")
     _add_world(parser)
     if command == "render":
-        parser.add_argument("-o", "--output", required=True, metavar="FILE", help="a .png or .svg file")
+        parser.add_argument(
+            "-o", "--output", required=True, metavar="FILE", help="a .png or .svg file"
+        )
         parser.add_argument("--dark", action="store_true", help="draw on a dark background")
     else:
         parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
     if command == "solve":
         parser.add_argument("--gamma", type=_value, metavar="X", help="by default, the world's")
         parser.add_argument("--policy", default="optimal", help=f"one of: {_CHOICES['policy']}")
-        parser.add_argument("--epsilon", type=_value, default=0.0, metavar="X", help="exploration (0)")
+        parser.add_argument(
+            "--epsilon", type=_value, default=0.0, metavar="X", help="exploration (0)"
+        )
     else:
         _add_learning(parser, VARIED if command == "compare" else ())
     if command == "run":
@@ -105,7 +117,9 @@ def _command_parser(command: str) -> ArgumentParser:
         )
     if command == "compare":
         _add_measures(parser)
-        parser.add_argument("--csv", metavar="FILE.csv", help="write the mean curves and their margins")
+        parser.add_argument(
+            "--csv", metavar="FILE.csv", help="write the mean curves and their margins"
+        )
     return parser
 
 
@@ -131,7 +145,11 @@ def installed_version() -> str:
 def parse(arguments: Sequence[str]) -> Namespace:
     """The result's `command` is None for the window."""
     if arguments and arguments[0] in COMMANDS:
-        return _command_parser(arguments[0]).parse_args(arguments[1:], Namespace(command=arguments[0]))
+        return _command_parser(arguments[0]).parse_args(
+            arguments[1:], Namespace(command=arguments[0])
+        )
     if len(arguments) > 1 and not (arguments[0].startswith("-") or arguments[1].startswith("-")):
-        raise InputError(f"There is no command '{arguments[0]}'. {suggestion(arguments[0], COMMANDS)}")
+        raise InputError(
+            f"There is no command '{arguments[0]}'. {suggestion(arguments[0], COMMANDS)}"
+        )
     return _window_parser().parse_args(arguments, Namespace(command=None))

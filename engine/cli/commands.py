@@ -1,6 +1,7 @@
 """The commands that need no window."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,14 +11,15 @@ from tqdm import tqdm
 
 import engine
 from engine.cli import reports
-from engine.errors import InputError, excerpt, suggestion
+from engine.files.dialects import DIALECTS
+from engine.files.reading import finished, open_world
 from engine.files.tables import write_csv
 from engine.learning.measures import Measure
-from engine.learning.task import resolve
+from engine.learning.task import goal_for, resolve
 from engine.runs.run import Run
 from engine.runs.tracing import COLUMNS, trace_rows
 from engine.settings.options import Settings
-from engine.studies.blocks import Job
+from engine.studies.casting import followed
 from engine.studies.comparing import combinations, equally_long, measure_named
 from engine.studies.running import Progress, run_studies
 from engine.studies.study import Result, Study
@@ -29,7 +31,13 @@ _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed} so far, {remaining} to go"
 
 
 def _world(arguments: Namespace) -> World:
-    world = engine.load_world(arguments.world)
+    reading = open_world(arguments.world, arguments.dialect)
+    world = finished(reading, arguments.world)
+    if reading.dialect and not arguments.dialect:
+        print(
+            f"Read as {DIALECTS[reading.dialect].title}. --dialect chooses another.",
+            file=sys.stderr,
+        )
     return replace(world, name=world.name or arguments.world)
 
 
@@ -44,7 +52,9 @@ def _study(world: World, settings: Settings, arguments: Namespace) -> Study:
 
 
 def _carry_out(studies: Sequence[Study], arguments: Namespace) -> list[Result]:
-    with tqdm(desc="Learning", total=1.0, delay=1, leave=False, disable=None, bar_format=_BAR) as bar:
+    with tqdm(
+        desc="Learning", total=1.0, delay=1, leave=False, disable=None, bar_format=_BAR
+    ) as bar:
 
         def report(progress: Progress) -> None:
             bar.update(min(progress.share, 0.999) - bar.n)
@@ -56,40 +66,30 @@ def _print(arguments: Namespace, data: Any, text: Any) -> None:
     print(json.dumps(data(), allow_nan=False) if arguments.json else text())
 
 
-def learn(arguments: Namespace, *extra: Measure) -> Result:
-    study = _study(_world(arguments), Settings(**_given(arguments)), arguments)
-    return _carry_out([replace(study, measures=(*study.measures, *extra))], arguments)[0]
+def study_from(arguments: Namespace) -> Study:
+    return _study(_world(arguments), Settings(**_given(arguments)), arguments)
 
 
 def _write_trace(study: Study, path: str) -> None:
-    run, goal = Run(study.world, study.settings), Job(study).goal
-    rows = tqdm(
-        trace_rows(run, goal), "Tracing", unit=" steps", delay=1, leave=False, disable=None
-    )
+    run = Run(study.world, study.settings)
+    goal = goal_for(run.task, study.steps)
+    rows = tqdm(trace_rows(run, goal), "Tracing", unit=" steps", delay=1, leave=False, disable=None)
     write_csv(path, (row for part in ([COLUMNS], rows) for row in part))
 
 
 def run(arguments: Namespace) -> None:
+    study = study_from(arguments)
     if arguments.trace:
-        study = _study(_world(arguments), Settings(**_given(arguments)), arguments)
         _write_trace(study, arguments.trace)
-    result = learn(arguments)
+    (result,) = _carry_out([study], arguments)
     world = result.study.world
     if arguments.save_policy:
         engine.save_world(with_policy(world, "learned", result.first.greedy), arguments.save_policy)
-    _print(arguments, lambda: reports.result_data(result), lambda: reports.result_text(result, world.name))
-
-
-def _followed(world: World, arguments: Namespace) -> tuple[int | None, int]:
-    """The state and action named by --state and --action."""
-    state = None if arguments.state is None else world.state_named(arguments.state)
-    if arguments.action is None:
-        return state, 0
-    names = world.action_names(int(engine.compile_world(world).starts[0]) if state is None else state)
-    if arguments.action not in names:
-        hint = suggestion(arguments.action, names)
-        raise InputError(f"That state has no action {excerpt(arguments.action)}. {hint}")
-    return state, names.index(arguments.action)
+    _print(
+        arguments,
+        lambda: reports.result_data(result),
+        lambda: reports.result_text(result, world.name),
+    )
 
 
 def compare(arguments: Namespace) -> None:
@@ -99,11 +99,15 @@ def compare(arguments: Namespace) -> None:
     studies = [_study(world, settings, arguments) for settings in each]
     judged = all(Measure.RMS_ERROR in study.measures for study in studies)
     measure = measure_named(arguments.measure or ("rms-error" if judged else "return"))
-    state, action = _followed(world, arguments)
-    studies = [
-        replace(s, measures=tuple(dict.fromkeys((*s.measures, measure))), state=state, action=action)
-        for s in studies
-    ]
+    state, action = followed(world, arguments.state, arguments.action)
+
+    def measured(study: Study) -> Study:
+        usual = () if measure is Measure.EPISODES else study.measures
+        return replace(
+            study, measures=tuple(dict.fromkeys((*usual, measure))), state=state, action=action
+        )
+
+    studies = list(map(measured, studies))
     results = _carry_out(studies, arguments)
     if arguments.csv:
         write_csv(arguments.csv, curve_rows(results, measure))
@@ -120,4 +124,6 @@ def solve(arguments: Namespace) -> None:
     solution = engine.solve(world, **asked.given)
     values = reports.values_data(world, solution.values)
     data = {"start_value": solution.start_value, "values": values, "reasons": solution.reasons}
-    _print(arguments, lambda: data, lambda: reports.solution_text(world, solution, asked, world.name))
+    _print(
+        arguments, lambda: data, lambda: reports.solution_text(world, solution, asked, world.name)
+    )

@@ -9,16 +9,16 @@ import numpy as np
 from engine.arrays import Floats
 from engine.exact.solution import Solution
 from engine.learning.measures import Measure
+from engine.settings.labels import labels_for, settings_line
 from engine.settings.options import Settings
-from engine.studies.comparing import labels_for
 from engine.studies.study import Result
 from engine.wording import counted, number, with_margin
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.world import World
 
 _ALWAYS = {"method", "alpha", "epsilon", "gamma", "initial", "episodes", "max_steps", "seed"}
-_KEYS = {Measure.RETURN: "returns", Measure.LENGTH: "lengths", Measure.STEPS: "cumulative_steps"}
-_AT_THE_END = (Measure.STEPS, Measure.RMS_ERROR, Measure.ESTIMATE)
+_KEYS = {Measure.RETURN: "returns", Measure.LENGTH: "lengths"}
+_AT_THE_END = (Measure.EPISODES, Measure.RMS_ERROR, Measure.ESTIMATE)
 _LARGEST_SHOWN = 24
 
 
@@ -36,7 +36,9 @@ def values_data(world: World, values: Floats) -> Any:
 def learned_values(result: Result) -> Floats:
     """Sweeps only ever run away where there is no finite value, so those states get none."""
     bounded = result.first.task.bounded
-    return result.first.values if bounded is None else np.where(bounded, result.first.values, np.nan)
+    return (
+        result.first.values if bounded is None else np.where(bounded, result.first.values, np.nan)
+    )
 
 
 def _evenly(result: Result, measure: Measure, width: int) -> Floats:
@@ -62,8 +64,13 @@ def result_data(result: Result) -> dict[str, Any]:
         "steps": result.steps,
         "seconds": result.seconds,
         "truncated": result.truncated,
-        **({} if settings.algorithm.sweeps else {"reward_per_step": result.total_reward / result.steps}),
+        **(
+            {}
+            if settings.algorithm.sweeps
+            else {"reward_per_step": result.total_reward / result.steps}
+        ),
         **({"episodes_per_point": width} if width > 1 else {}),
+        **({"steps_per_point": result.study.lap} if result.study.lap else {}),
         **curves,
         "values": values_data(result.study.world, learned_values(result)),
     }
@@ -91,13 +98,6 @@ def values_text(world: World, values: Floats) -> str:
     return columns(np.array(cells).reshape(world.shape).tolist(), first_left=False)
 
 
-def _settings_text(settings: Settings) -> str:
-    plain = ["alpha", "epsilon", "gamma", "policy", "seed"]
-    unusual = [name for name in settings.given if name not in {*plain, "method", "episodes"}]
-    names = [name for name in plain + unusual if name in settings.algorithm.settings]
-    return ", ".join(f"{name} {getattr(settings, name)}" for name in names)
-
-
 def _cut_text(results: Sequence[Result]) -> list[str]:
     return [
         f"{result.settings.algorithm.title}: {counted(result.truncated, 'episode')} cut short at "
@@ -108,15 +108,21 @@ def _cut_text(results: Sequence[Result]) -> list[str]:
 
 
 def result_text(result: Result, name: str) -> str:
-    settings, method, episodes = result.settings, result.settings.algorithm, int(result.counts.sum())
+    settings, method, episodes = (
+        result.settings,
+        result.settings.algorithm,
+        int(result.counts.sum()),
+    )
     units = ("sweep", "backup") if method.sweeps else ("episode", "step")
     lines = [
-        f"{method.title} on {name}: {_settings_text(settings)}",
+        f"{method.title} on {name}: {settings_line(settings, symbols=False)}",
         f"{counted(result.runs, 'run')} of {counted(episodes, units[0])}, "
         f"{counted(result.steps, units[1])} in {number(result.seconds, 2)} s",
     ]
     if method.sweeps:
-        lines.append("The values have settled." if result.settled else "The values have not settled.")
+        lines.append(
+            "The values have settled." if result.settled else "The values have not settled."
+        )
     elif episodes and result.first.mdp.can_end:
         lines.append(
             f"Over the last fifth of the episodes: return {with_margin(*result.late(Measure.RETURN))}, "
@@ -133,7 +139,9 @@ def result_text(result: Result, name: str) -> str:
 
 def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> str:
     rows = [["", "all episodes", "last fifth", "at the end", "reward per step"]]
-    for label, result in zip(labels_for([r.settings for r in results]), results, strict=True):
+    for label, result in zip(
+        labels_for([r.settings for r in results], symbols=False), results, strict=True
+    ):
         figures = (result.overall(measure), result.late(measure), result.final(measure))
         rate = number(result.total_reward / result.steps)
         rows.append([label, *(with_margin(*figure) for figure in figures), rate])
@@ -146,7 +154,9 @@ def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> s
 
 
 def solution_text(world: World, solution: Solution, settings: Settings, name: str) -> str:
-    policy = f"the {settings.policy} policy" + f" with epsilon {settings.epsilon}" * bool(settings.epsilon)
+    policy = f"the {settings.policy} policy" + f" with epsilon {settings.epsilon}" * bool(
+        settings.epsilon
+    )
     start = "none" if solution.start_value is None else number(solution.start_value, 7)
     reasons = [f"{counted(n, 'state')}: {reason}." for reason, n in solution.reasons.items()]
     lines = [f"Exact values on {name} of {policy}, gamma {solution.gamma}", f"Start value: {start}"]

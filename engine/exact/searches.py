@@ -44,7 +44,12 @@ def _search_back(
 
 
 def _spread_ruin(
-    bounds: Integers, sources: Integers, allowed: Flags, ruined: Flags, spared: Flags, queue: Integers
+    bounds: Integers,
+    sources: Integers,
+    allowed: Flags,
+    ruined: Flags,
+    spared: Flags,
+    queue: Integers,
 ) -> None:
     width = allowed.shape[1]
     waiting = 0
@@ -71,7 +76,9 @@ spread_ruin = entry(_spread_ruin, "spread_ruin")
 
 def _predecessors(problem: Problem) -> tuple[Integers, Integers]:
     backward = problem.backward
-    return backward.indptr.astype(np.int32, copy=False), backward.indices.astype(np.int32, copy=False)
+    return backward.indptr.astype(np.int32, copy=False), backward.indices.astype(
+        np.int32, copy=False
+    )
 
 
 def routes_to(problem: Problem, allowed: Flags, *stages: Flags) -> Routes:

@@ -19,7 +19,8 @@ def blaming(path: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        error.args = (f"{path}: {error}",)
+        raise
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}.") from None
 

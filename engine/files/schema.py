@@ -25,6 +25,15 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _weighted(value: object) -> object:
+    names = _listed(value)
+    if isinstance(names, list) and all(isinstance(name, str) for name in names):
+        return dict.fromkeys(names, 1 / max(len(set(names)), 1))
+    if not isinstance(value, dict):
+        raise ValueError("give a state's name in quotes, a list of names, or their chances.")
+    return value
+
+
 Names = Annotated[list[Name], BeforeValidator(_listed), Field(min_length=1)]
 
 
@@ -37,6 +46,7 @@ class _File(Checked):
 class GridFile(_File):
     map: str
     wind: str = ""
+    thin_walls: str = ""
     moves: Annotated[Moves, AnyCase] = "cardinal"
     slip: Chance = 0.0
     gusts: bool = False
@@ -49,13 +59,14 @@ class GridFile(_File):
         shape = len(cells), cells.shape[1]
         for letter, special in self.cells.items():
             if special.to and special.kind != "jump":
-                raise InputError(f"cells.{letter}.to needs kind = \"jump\".")
+                raise InputError(f'cells.{letter}.to needs kind = "jump".')
         return Grid(
             name=self.name,
             learning=self.learning,
             source=source,
             cells=cells,
             wind=layers.read_wind(self.wind, shape),
+            thin_walls=layers.read_thin_walls(self.thin_walls, shape),
             specials={layers.special_id(letter): cell for letter, cell in self.cells.items()},
             moves=self.moves,
             slip=self.slip,
@@ -69,16 +80,20 @@ class GridFile(_File):
 
 
 class GraphFile(_File):
-    start: Names
+    start: Annotated[dict[Name, Chance], BeforeValidator(_weighted), Field(min_length=1)]
     transitions: list[Transition] = Field(min_length=1)
     policies: dict[PolicyKey, dict[str, Names]] = Field(default_factory=dict)
 
     def world(self, source: str) -> Graph:
-        parts: dict[str, Any] = {"start": tuple(self.start), "transitions": tuple(self.transitions)}
+        parts: dict[str, Any] = {"start": self.start, "transitions": tuple(self.transitions)}
         bare = Graph(**parts)
         check_graph(bare)
-        policies: dict[str, Flags] = {k: _read_choices(bare, k, v) for k, v in self.policies.items()}
-        return Graph(**parts, name=self.name, learning=self.learning, policies=policies, source=source)
+        policies: dict[str, Flags] = {
+            k: _read_choices(bare, k, v) for k, v in self.policies.items()
+        }
+        return Graph(
+            **parts, name=self.name, learning=self.learning, policies=policies, source=source
+        )
 
 
 def _read_choices(graph: Graph, name: str, chosen: Mapping[str, list[str]]) -> Flags:
@@ -86,7 +101,9 @@ def _read_choices(graph: Graph, name: str, chosen: Mapping[str, list[str]]) -> F
     for state, actions in chosen.items():
         for action in actions:
             if action not in graph.choices.get(state, ()):
-                raise InputError(f"policies.{name}: {excerpt(state)} has no action {excerpt(action)}.")
+                raise InputError(
+                    f"policies.{name}: {excerpt(state)} has no action {excerpt(action)}."
+                )
             greedy[graph.numbers[state], list(graph.choices[state]).index(action)] = True
     return greedy
 
@@ -114,10 +131,16 @@ def _describe_grid(grid: Grid) -> dict[str, Any]:
         "gusts": grid.gusts,
         "map": layers.write_map(grid.cells),
         "wind": grid.wind.any() and layers.write_wind(grid.wind),
+        "thin_walls": grid.thin_walls.any() and layers.write_thin_walls(grid.thin_walls),
         "rewards": grid.rewards.given,
         "cells": {chr(key): special.given for key, special in grid.specials.items()},
         "policies": {k: layers.write_arrows(v, grid.shape) for k, v in grid.policies.items()},
     }
+
+
+def _listed_start(start: Mapping[str, float]) -> object:
+    names = list(start)
+    return dict(start) if start != _weighted(names) else names if len(names) > 1 else names[0]
 
 
 def _describe_graph(graph: Graph) -> dict[str, Any]:
@@ -126,7 +149,7 @@ def _describe_graph(graph: Graph) -> dict[str, Any]:
         return {state: [*compress(actions, row)] for (state, actions), row in rows if any(row)}
 
     return {
-        "start": graph.start[0] if len(graph.start) == 1 else list(graph.start),
+        "start": _listed_start(graph.start),
         "policies": {name: choices(greedy) for name, greedy in graph.policies.items()},
         "transitions": [transition.given for transition in graph.transitions],
     }

@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 
 from engine.files.disk import write_text
-from engine.files.reading import parse_world
+from engine.files.reading import read_world_file
 from engine.files.schema import FORMAT, describe
 from engine.worlds.world import World
 
@@ -22,7 +22,9 @@ def _item(value: Any) -> Any:
 
 def _spelling(table: Mapping[str, Any], key: str) -> str:
     """The key as the file has it. One-letter keys are cells, whose case matters."""
-    alike = (k for k in table if len(k) > 1 and k.lower().replace("-", "_").replace(" ", "_") == key)
+    alike = (
+        k for k in table if len(k) > 1 and k.lower().replace("-", "_").replace(" ", "_") == key
+    )
     return key if key in table else next(alike, key)
 
 
@@ -37,12 +39,19 @@ def _merge(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping
             table[written] = _item(value)
 
 
-def world_text(world: World) -> str:
+def world_text(world: World, **sections: Mapping[str, Any] | None) -> str:
+    """The text of a world file, with these `run` and `lesson` tables and no others."""
     document = tomlkit.parse(world.source)
-    old = describe(parse_world(world.source)) if world.source else {}
+    old: dict[str, Any] = {}
+    if world.source:
+        reading = read_world_file(world.source)
+        old = describe(reading.world) | reading.sections
     if _spelling(document, "format") not in document:
         old.pop("format", FORMAT)
-    _merge(document, old, describe(world))
+    if sections.get("run"):
+        # It comes first, so that a file that is cut short cannot pass for a plain world.
+        document["holds"] = "run"
+    _merge(document, old, describe(world) | {name: s for name, s in sections.items() if s})
     return tomlkit.dumps(document)
 
 

@@ -14,7 +14,10 @@ def lasting_epsilon(settings: Settings) -> float:
 
 def _step_size(settings: Settings) -> tuple[bool, str]:
     if settings.alpha_schedule == "constant":
-        return False, "A constant α does not meet the stochastic-approximation conditions: Σα² is infinite."
+        return (
+            False,
+            "A constant α does not meet the stochastic-approximation conditions: Σα² is infinite.",
+        )
     return True, "The step size meets the stochastic-approximation conditions: Σα = ∞ and Σα² < ∞."
 
 
@@ -28,14 +31,19 @@ def _exploration(settings: Settings) -> tuple[bool, str]:
         return False, "ε = 0 is not GLIE: it is greedy, but need not try every action."
     if settings.epsilon_schedule == "visits":
         return True, "ε by visit count is GLIE: it goes to 0, yet tries every action for ever."
-    return False, "ε decaying by episode is not sure to be GLIE: remote states may stop being explored."
+    return (
+        False,
+        "ε decaying by episode is not sure to be GLIE: remote states may stop being explored.",
+    )
 
 
 def convergence_notes(settings: Settings) -> list[str]:
     names = settings.algorithm.settings
     checks = {"alpha_schedule": _step_size, "epsilon_schedule": _exploration}
     verdicts = [check(settings) for name, check in checks.items() if name in names]
-    caution = "Such conditions promise something in the limit only, not after any number of episodes."
+    caution = (
+        "Such conditions promise something in the limit only, not after any number of episodes."
+    )
     return [sentence for _, sentence in verdicts] + [caution] * any(met for met, _ in verdicts)
 
 

@@ -60,10 +60,15 @@ def solve_counts(
                     high = max(high, columns[first[k + 1] - 1])
         work[i] = 0.0
         pivot = leak[i] + work[i + 1 : high + 1].sum()
-        known[i], leak[i] = (known[i] / pivot, leak[i] / pivot) if pivot else (values[states[i]], 1.0)
+        known[i], leak[i] = (
+            (known[i] / pivot, leak[i] / pivot) if pivot else (values[states[i]], 1.0)
+        )
         used = first[i]
         if used + high - i > len(columns):
-            columns, weights = np.concatenate((columns, columns)), np.concatenate((weights, weights))
+            columns, weights = (
+                np.concatenate((columns, columns)),
+                np.concatenate((weights, weights)),
+            )
         for j in range(i + 1, high + 1):
             if work[j]:
                 columns[used], weights[used], work[j] = j, work[j] / pivot, 0.0

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import NamedTuple
 
 from engine.jit import compiled, entry
 from engine.learning import rules
@@ -103,7 +102,14 @@ def loop_for(variant: Variant) -> Loop:
         """Carry out the orders as far as their effort allows. Returns whether they are done."""
         agent: Agent = memory.agent[0]
         sim = Sim(
-            agent, memory.rows, memory.open_bin[0], memory, model, parameters, probe, Traits(*traits)
+            agent,
+            memory.rows,
+            memory.open_bin[0],
+            memory,
+            model,
+            parameters,
+            probe,
+            Traits(*traits),
         )
         if orders.restart:
             restart(sim, rule)

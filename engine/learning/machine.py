@@ -15,7 +15,6 @@ from engine.learning.state import (
     AGENT,
     BINS_A_DOUBLING,
     EPISODES_KEPT,
-    GRAPH_WIDTH,
     RECORDS_KEPT,
     REMEMBERED,
     Agent,
@@ -25,7 +24,6 @@ from engine.learning.state import (
     Parameters,
     Probe,
     Sim,
-    Traits,
     row_layout,
 )
 from engine.learning.task import Task
@@ -33,9 +31,7 @@ from engine.learning.totals import Totals
 from engine.learning.variants import Variant
 from engine.settings.methods import Driver
 from engine.settings.options import Settings
-from engine.worlds.grid import Grid
 from engine.worlds.mdp import Happened, Mdp
-from engine.worlds.world import World
 
 MOST_COUNTS = 8_000_000
 NO_PROBE = Probe(np.zeros(0, np.uint32), np.zeros((0, 1)))
@@ -122,12 +118,15 @@ class Machine:
         rows, mdp = self.memory.rows, task.mdp
         rows["actions"] = mdp.action_counts
         if task.policy is not None:
-            rows["greedy"][:, : mdp.width], rows["ties"] = task.policy, task.policy.sum(axis=1)
+            greedy = task.policy & mdp.available
+            rows["greedy"][:, : mdp.width], rows["ties"] = greedy, greedy.sum(axis=1)
 
     def switch_to(self, task: Task) -> None:
         """Take on a task in mid-run. An agent whose cell was built over starts again."""
         agent, mdp, roams = self.agent, task.mdp, task.settings.exploring_starts
-        astray = roams != self._parameters.exploring_starts or not (roams or agent.state in mdp.starts)
+        astray = roams != self._parameters.exploring_starts or not (
+            roams or agent.state in mdp.starts
+        )
         self.take_on(task)
         agent.settled = False
         if not mdp.live[agent.state] or (astray and agent.length == 0):
@@ -193,7 +192,9 @@ class Machine:
     def save(self) -> Memory:
         """A copy of the state, without the bins and the unused part of the trajectory."""
         memory = self.memory
-        used = memory._replace(trajectory=memory.trajectory[: self._remembered], bins=memory.bins[:0])
+        used = memory._replace(
+            trajectory=memory.trajectory[: self._remembered], bins=memory.bins[:0]
+        )
         return Memory(*map(copy_bytes, used))
 
     def copy(self, episodes: int) -> "Machine":

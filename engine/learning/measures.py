@@ -9,7 +9,8 @@ class Measure(IntEnum):
     RETURN = 0
     REWARDS = 1
     LENGTH = 2
-    STEPS = 3
+    EPISODES = 3
+    """How many have been finished, by a number of steps."""
     RMS_ERROR = 4
     ESTIMATE = 5
     CHOICE = 6

@@ -85,7 +85,7 @@ def _add(bin: Bin, episode: Episode) -> None:
 @compiled
 def close_bin(sim: Sim) -> None:
     agent, bin = sim.agent, sim.bin
-    bin.last_step = agent.steps
+    bin.episodes = agent.episodes
     bin.error = rms_error(sim) if len(sim.probe.states) else math.nan
     if sim.probe.state >= 0:
         bin.estimate = sim.rows[sim.probe.state].v

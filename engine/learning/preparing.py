@@ -42,7 +42,9 @@ def _sought(task: Task) -> tuple[Solution, str]:
     method, epsilon = settings.algorithm, lasting_epsilon(settings)
     if task.policy is not None:
         soft = settings.epsilon and settings.policy != "random"
-        title = f"vπ of the {settings.policy} policy" + f" with ε = {settings.epsilon:g}" * bool(soft)
+        title = f"vπ of the {settings.policy} policy" + f" with ε = {settings.epsilon:g}" * bool(
+            soft
+        )
         return engine.evaluate(mdp, settings.gamma, task.policy, settings.epsilon), title
     if method.seeks is Seeks.BASE:
         title = "vπ of the random base policy"

@@ -85,7 +85,7 @@ class Bin:
     discounted: Real
     rewards: Real
     length: Real
-    last_step: Count
+    episodes: Count
     error: Real
     """This and the next two are what the probe saw by its last episode."""
     estimate: Real

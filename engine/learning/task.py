@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from engine.arrays import Flags
 from engine.errors import InputError
+from engine.learning.state import Orders
 from engine.settings.methods import Driver, Family
-from engine.settings.options import Settings
+from engine.settings.options import LARGEST_COUNT, Settings
+from engine.validation import check_count
 from engine.worlds.grid import Grid
 from engine.worlds.mdp import Mdp
 from engine.worlds.world import World
@@ -28,7 +30,7 @@ class Task(NamedTuple):
 
 def resolve(world: World, given: Settings | None = None) -> Settings:
     """The settings that a run in this world would have."""
-    settings = (given or Settings()).over(world.learning)
+    settings = (given or Settings()).over(world.learning, world.state_count)
     if settings.policy is None and settings.algorithm.follows_policy:
         walks = isinstance(world, Grid) and world.moves == "left-right"
         return settings.but(policy="random" if walks else "optimal")
@@ -81,6 +83,16 @@ def episode_count(mdp: Mdp, settings: Settings) -> int:
     if method.family is not Family.CONTROL:
         return FEWEST_EPISODES
     pairs = int(mdp.action_counts[mdp.reachable].sum())
-    needed = pairs / max(settings.alpha, 0.05) * (1.6 if method.double or method.waits else 0.8)
+    needed = pairs / max(settings.alpha, 0.1) * (1.6 if method.double or method.waits else 0.8)
     unit = max(FEWEST_EPISODES, 5 * 10 ** (len(str(int(needed))) - 2))
     return int(math.ceil(needed / unit) * unit)
+
+
+def goal_for(task: Task, steps: int | None = None) -> Orders:
+    """Where a whole run ends: after these steps or else after its episodes."""
+    if steps is not None:
+        return Orders(steps=check_count("steps", steps, 1, LARGEST_COUNT))
+    mdp, settings = task.mdp, task.settings
+    check_episodes(mdp, settings, "--steps")
+    settling = settings.algorithm.sweeps and not settings.episodes
+    return Orders(episodes=episode_count(mdp, settings), until_settled=settling)

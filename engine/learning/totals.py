@@ -25,8 +25,8 @@ def _read(bin: Bin, measure: int) -> float:
         return bin.rewards / bin.count
     if measure == Measure.LENGTH.value:
         return bin.length / bin.count
-    if measure == Measure.STEPS.value:
-        return float(bin.last_step)
+    if measure == Measure.EPISODES.value:
+        return float(bin.episodes)
     if measure == Measure.RMS_ERROR.value:
         return bin.error
     return bin.estimate if measure == Measure.ESTIMATE.value else bin.chosen

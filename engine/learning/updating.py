@@ -77,7 +77,9 @@ def write(sim: Sim, state: int, action: int, table: int, value: float) -> None:
 
 
 @compiled
-def nudge(sim: Sim, state: int, action: int, table: int, target: float) -> tuple[float, float, float]:
+def nudge(
+    sim: Sim, state: int, action: int, table: int, target: float
+) -> tuple[float, float, float]:
     """new = old + α (target - old): equation 2.4. Returns α, old and new."""
     counts = sim.rows[state].updates
     counts[table, column(sim, action)] += 1

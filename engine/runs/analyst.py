@@ -26,6 +26,8 @@ _SHORTEST_REST = 0.1
 class Assessment(NamedTuple):
     """How a recent moment stands against the truth."""
 
+    run: int
+    """Tells one run from another."""
     task: Task
     ticks: int
     truth: Truth
@@ -40,7 +42,7 @@ class Analyst:
         self.failure: str | None = None
         self.version = 0
         """Goes up whenever it has something new to show."""
-        self._present: Moment | None = None
+        self._present: tuple[Moment | None, int] = None, 0
         self._samples: deque[tuple[Sample, Tables]] = deque()
         self._known: tuple[Task, Truth, tuple[str, ...]] | None = None
         self._greedy: tuple[Task, bytes, float] | None = None
@@ -48,9 +50,9 @@ class Analyst:
         self._thread = threading.Thread(target=self._work, name="analyst", daemon=True)
         self._thread.start()
 
-    def assess(self, moment: Moment) -> None:
+    def assess(self, moment: Moment, run: int) -> None:
         """The newest request wins."""
-        self._present = moment
+        self._present = moment, run
         self._wake.set()
 
     def has_room_for(self, tables: Tables) -> bool:
@@ -70,21 +72,23 @@ class Analyst:
         done, rested = None, 0.0
         while self._wake.wait() and not self._closing.is_set():
             self._wake.clear()
-            moment, began = self._present, time.perf_counter()
+            (moment, run), began = self._present, time.perf_counter()
             fresh = moment is not None and (done is None or moment.task is not done.task)
             try:
                 if not warm_solver(self._closing):
                     return
                 if moment is not None and moment is not done and (fresh or began > rested):
                     done = moment
-                    self.assessment, self.failure = self._assessed(moment), None
+                    self.assessment, self.failure = self._assessed(moment, run), None
                     now = time.perf_counter()
                     rested = now + max(_SHORTEST_REST, min(_REST * (now - began), 1.0))
                 elif self._samples:
                     sample, tables = self._samples.popleft()
                     # Solving again for a world that has since been edited would hold up the present one.
                     if self._known and self._known[0] is tables.task:
-                        sample.rms_error, sample.greedy_return = self._measured(tables, self._known[1])
+                        sample.rms_error, sample.greedy_return = self._measured(
+                            tables, self._known[1]
+                        )
                 else:
                     if moment is not done:
                         self._wake.wait(0.02)
@@ -96,7 +100,7 @@ class Analyst:
             self.version += 1
             self._wake.set()
 
-    def _assessed(self, moment: Moment) -> Assessment:
+    def _assessed(self, moment: Moment, run: int) -> Assessment:
         if self._known is None or self._known[0] is not moment.task:
             truth = truth_for(moment.task)
             # Worked out here, so that the window finds them ready.
@@ -105,7 +109,7 @@ class Analyst:
         task, truth, hints = self._known
         error, worth = self._measured(moment, truth)
         hints += tuple(learning_hints(moment, truth, worth))
-        return Assessment(task, moment.place.ticks, truth, error, worth, hints)
+        return Assessment(run, task, moment.place.ticks, truth, error, worth, hints)
 
     def _measured(self, tables: Tables, truth: Truth) -> tuple[float, float]:
         error = truth.rms_error(tables.estimates)

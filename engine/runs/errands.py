@@ -3,6 +3,7 @@
 It yields the seconds for which it has nothing to do, and returns a sentence on why it stopped.
 """
 
+import itertools
 import math
 import time
 from collections.abc import Callable, Generator
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 Errand = Generator[float, None, str | None]
 FLAT_OUT = math.inf
+_numbers = itertools.count(1)
 _SLICE = 0.006
 _WATCHABLE = 8.0
 _BACK_STOP = 500
@@ -46,7 +48,7 @@ class Pilot:
     """The newest, whose episode count holds even in the past."""
 
     def __post_init__(self) -> None:
-        self.monitor = Monitor()
+        self.number, self.monitor = next(_numbers), Monitor()
         self.seeking = False
         self.observe()
 
@@ -69,7 +71,9 @@ class Pilot:
             before = run.ticks
             arrived = run.proceed(goal._replace(ticks=ticks, steps=steps, episodes=episodes), left)
             self.observe()
-            if arrived and run.has_reached(goal._replace(watching=goal.watching and run.ticks > before)):
+            if arrived and run.has_reached(
+                goal._replace(watching=goal.watching and run.ticks > before)
+            ):
                 return True
         return False
 
@@ -88,7 +92,11 @@ class Pilot:
                 owed = min(owed + rate * (now - then), max(1.5, rate * 0.1))
                 limit = before + int(owed)
             then = now
-            if limit > before and self._slice(aim._replace(ticks=limit)) and self.run.has_reached(aim):
+            if (
+                limit > before
+                and self._slice(aim._replace(ticks=limit))
+                and self.run.has_reached(aim)
+            ):
                 return None
             owed = max(owed - (self.run.ticks - before), 0.0)
             yield 0.0 if rate == FLAT_OUT or owed >= 1 else min(max((1 - owed) / rate, 0.004), 0.05)
@@ -116,7 +124,9 @@ class Pilot:
                 first = run.episodes
                 return Orders()
             first = max(first, run.episodes - 1)
-            return Orders(episodes=(first // count + 1) * count, until_settled=settles and not again)
+            return Orders(
+                episodes=(first // count + 1) * count, until_settled=settles and not again
+            )
 
         yield from self._pace(goal, self.speed)
         if run.agent.settled:

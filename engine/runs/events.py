@@ -12,7 +12,12 @@ from engine.worlds.difference import Difference
 from engine.worlds.world import World
 
 _BEGIN_A_RUN = ("method", "seed", "initial")
-_WORDS = {"cells": "drawing", "specials": "special cells", "policies": "policy", "fences": "walls"}
+_WORDS = {
+    "cells": "drawing",
+    "specials": "special cells",
+    "policies": "policy",
+    "thin_walls": "thin walls",
+}
 
 
 class Change(NamedTuple):

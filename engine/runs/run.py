@@ -5,19 +5,27 @@ import math
 import time
 from dataclasses import replace
 
-import numpy as np
-
 from engine.arrays import Floats, Records
 from engine.errors import InputError
 from engine.learning.machine import Machine
-from engine.learning.variants import variant_for
 from engine.learning.preparing import task_for
 from engine.learning.records import Why
 from engine.learning.state import NEVER, Agent, Orders
 from engine.learning.task import Task, check_episodes, resolve
+from engine.learning.variants import variant_for
 from engine.runs.checkpoints import Checkpoint, Checkpoints
 from engine.runs.curve import Curve
-from engine.runs.events import Change, Event, History, Place, begins_anew, changed_settings, label_for, pack, unpack
+from engine.runs.events import (
+    Change,
+    Event,
+    History,
+    Place,
+    begins_anew,
+    changed_settings,
+    label_for,
+    pack,
+    unpack,
+)
 from engine.runs.moment import Moment, Tables, curve_of
 from engine.settings.methods import Family
 from engine.settings.options import LARGEST_COUNT, Settings
@@ -194,7 +202,9 @@ class Run:
             horizon = pending[0].place.ticks if pending else NEVER
             done = self._machine.work_a_slice(goal._replace(ticks=min(goal.ticks, horizon)))
             if done and self.ticks == horizon:
-                done = self.has_reached(goal._replace(watching=goal.watching and self.ticks > first))
+                done = self.has_reached(
+                    goal._replace(watching=goal.watching and self.ticks > first)
+                )
                 self._replay_due_event()
             self._unsaved_seconds += time.perf_counter() - began
             if self._unsaved_seconds > max(_SECONDS_APART, self.origin.size / _BYTES_A_SECOND):
@@ -214,7 +224,9 @@ class Run:
     def become(self, world: World, settings: Settings, action: int | None = None) -> None:
         """As `apply`, with the settings stated in full."""
         if begins_anew(self.world, self.settings, world, settings):
-            raise InputError("Another method, seed, initial value, size or set of moves needs a new Run.")
+            raise InputError(
+                "Another method, seed, initial value, size or set of moves needs a new Run."
+            )
         world = replace(world, name=self.world.name, learning=self.world.learning)
         settings = settings.but(episodes=self.settings.episodes)
         if action is None and world == self.world and not changed_settings(self.settings, settings):
@@ -238,7 +250,9 @@ class Run:
     def drive(self, action: int) -> None:
         """Make the agent take this action, and learn from it."""
         if self.settings.algorithm.family is Family.MODEL:
-            raise InputError(f"{self.settings.algorithm.title} plans with the model and cannot be driven.")
+            raise InputError(
+                f"{self.settings.algorithm.title} plans with the model and cannot be driven."
+            )
         self.advance(steps=0)
         if _count("action", action) >= self.task.mdp.action_counts[self.agent.state]:
             raise InputError(f"The agent's state has no action number {action}.")
@@ -268,7 +282,8 @@ class Run:
             world = patched(self.world, event.changes)
             self._machine.switch_to(self._task(world, event.settings, event.policy))
             self.world, self._policy = world, event.policy
-        if event.action is not None and not agent.busy:
+        actions = self.task.mdp.action_counts[agent.state]
+        if event.action is not None and event.action < actions and not agent.busy:
             agent.action, agent.why, agent.epsilon = event.action, Why.DRIVEN, 0.0
         self._applied += 1
 
@@ -276,7 +291,9 @@ class Run:
         """Leave a checkpoint here."""
         if not self.checkpoints.has(self._order):
             state = self._machine.save(), self.world, self.settings, self._policy
-            self.checkpoints.add(Checkpoint(self.place, self._applied, *state, self._unsaved_seconds))
+            self.checkpoints.add(
+                Checkpoint(self.place, self._applied, *state, self._unsaved_seconds)
+            )
         self._unsaved_seconds = 0.0
 
     def _restore(self, checkpoint: Checkpoint) -> None:
@@ -284,6 +301,8 @@ class Run:
             self.save()
         self._machine.restore(checkpoint.memory)
         if checkpoint.world is not self.world or checkpoint.settings is not self.settings:
-            self._machine.take_on(self._task(checkpoint.world, checkpoint.settings, checkpoint.policy))
+            self._machine.take_on(
+                self._task(checkpoint.world, checkpoint.settings, checkpoint.policy)
+            )
         self.world, self._policy = checkpoint.world, checkpoint.policy
         self._applied, self._unsaved_seconds = checkpoint.events, 0.0

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import engine
 from engine.errors import InputError
 from engine.learning.state import Orders
-from engine.learning.variants import variant_for
 from engine.runs.analyst import Analyst
 from engine.runs.errands import Errand, Pilot, Until
 from engine.runs.snapshot import Progress, Setup, Snapshot
-from engine.runs.warming import warm_loop, warm_solver
+from engine.runs.warming import warm_up
 
 if TYPE_CHECKING:
     from engine.runs.run import Run
@@ -58,7 +57,7 @@ class Runner:
         self._taken = True
         snapshot, analyst = self._snapshot, self._analyst
         assessment = analyst.assessment
-        current = assessment and snapshot.moment and assessment.task is snapshot.moment.task
+        current = assessment and snapshot.progress and assessment.run == snapshot.progress.run
         return replace(
             snapshot,
             generation=snapshot.generation + analyst.version,
@@ -154,7 +153,9 @@ class Runner:
                 logging.getLogger(__name__).exception("The engine failed")
                 self._stop()
                 self._pilots.clear()
-                problem = f"The engine failed ({error!r}). Your drawing is safe: press Reset to go on."
+                problem = (
+                    f"The engine failed ({error!r}). Your drawing is safe: press Reset to go on."
+                )
                 self._publish(problem=problem, preparing=False)
                 idle = 0.0
         self._stop()
@@ -180,8 +181,12 @@ class Runner:
             if pilot:
                 future.set_result(pilot.run.fork())
             else:
-                future.set_exception(InputError(self._snapshot.problem or "The run is not ready yet."))
-        if setup and (resetting or (setup is not self._snapshot.setup and not (pilot and pilot.seeking))):
+                future.set_exception(
+                    InputError(self._snapshot.problem or "The run is not ready yet.")
+                )
+        if setup and (
+            resetting or (setup is not self._snapshot.setup and not (pilot and pilot.seeking))
+        ):
             self._take_in(setup, resetting)
             return 0.0
         with self._lock:
@@ -258,11 +263,10 @@ class Runner:
             adopted, self._adopted = self._adopted, None
         if adopted and adopted[0] == setup.key:
             return Pilot(adopted[1], self._analyst, lambda: self.speed, setup.settings)
-        self._snapshot = replace(self._snapshot, generation=self._snapshot.generation + 1, preparing=True)
-        method = setup.settings.algorithm
-        if not warm_loop(variant_for(method, setup.world), self._closing):
-            return None
-        if not method.learns_q and not warm_solver(self._closing):
+        self._snapshot = replace(
+            self._snapshot, generation=self._snapshot.generation + 1, preparing=True
+        )
+        if not warm_up(setup.world, setup.settings, self._closing):
             return None
         world = replace(setup.world, learning=engine.Settings())
         run = engine.Run(world, setup.settings, index=setup.run_index)
@@ -273,10 +277,10 @@ class Runner:
         if pilot := self._pilot:
             run, monitor = pilot.run, pilot.monitor
             progress = Progress(
-                run.moment, run.curve, run.history, run.furthest, run.in_the_past,
+                pilot.number, run.moment, run.curve, run.history, run.furthest, run.in_the_past,
                 monitor.samples, monitor.traces, pilot.episode_count,
             )  # fmt: skip
-            self._analyst.assess(progress.moment)
+            self._analyst.assess(progress.moment, progress.run)
         self._taken = False
         self._snapshot = replace(
             self._snapshot,

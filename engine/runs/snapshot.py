@@ -12,7 +12,6 @@ from engine.settings.options import Settings
 from engine.worlds.world import World
 
 
-
 @dataclass(frozen=True, eq=False)
 class Setup:
     """What a runner should be working on."""
@@ -31,6 +30,8 @@ class Setup:
 class Progress:
     """A run at one tick, with its past and its future."""
 
+    run: int
+    """Tells one run from another."""
     moment: Moment
     curve: Curve
     history: History
@@ -49,7 +50,7 @@ class Snapshot:
     """The newest that has been taken in."""
     progress: Progress | None = None
     assessment: Assessment | None = None
-    """Of the present world and settings, or None while that is being worked out."""
+    """Of this run. For a moment after an edit, it is still that of the world before."""
     active: bool = False
     preparing: bool = False
     problem: str | None = None

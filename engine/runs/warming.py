@@ -4,6 +4,7 @@ Run as a program, this compiles its arguments into the cache: `solver`, or `METH
 """
 
 import atexit
+import os
 import subprocess
 import sys
 import threading
@@ -11,10 +12,13 @@ from importlib import import_module
 from pathlib import Path
 
 import engine
-from engine.learning.variants import Variant
+from engine.learning.state import GRAPH_WIDTH
+from engine.learning.variants import Variant, variant_for
 from engine.settings.methods import METHODS
+from engine.settings.options import Settings
+from engine.worlds.world import World
 
-SOLVER = "solver"
+SOLVER, _IDLY = "solver", "idly"
 _SOLVER_ENTRIES = ("search_back", "spread_ruin", "sweep_values")
 _processes: dict[str, subprocess.Popen[bytes]] = {}
 _lock = threading.Lock()
@@ -24,38 +28,54 @@ def _key(variant: Variant) -> str:
     return f"{variant.method.name}:{variant.width}"
 
 
-def _wait_for(keys: list[str], entries: tuple[str, ...], give_up: threading.Event) -> bool:
-    """Have all the keys compiled, and wait for the first. Returns False if told to give up."""
-    is_cached = import_module("engine.jit").is_cached
-    while not all(map(is_cached, entries)):
-        with _lock:
-            if keys[0] not in _processes:
-                process = subprocess.Popen(
-                    [sys.executable, "-m", __name__, *keys],
-                    cwd=Path(engine.__file__).parents[1],
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
-                _processes.update(dict.fromkeys(keys, process))
-        if _processes[keys[0]].poll() is not None:
-            break  # If it failed, the caller compiles, and meets the error where it can be shown.
+def _is_cached(*entries: str) -> bool:
+    return all(map(import_module("engine.jit").is_cached, entries))
+
+
+def _start(*keys: str) -> subprocess.Popen[bytes]:
+    """One process for each first key, however often it is asked for."""
+    with _lock:
+        if keys[0] not in _processes:
+            flags = ("CREATE_NO_WINDOW", *["IDLE_PRIORITY_CLASS"] * (keys[0] == _IDLY))
+            _processes[keys[0]] = subprocess.Popen(
+                [sys.executable, "-m", __name__, *keys],
+                cwd=Path(engine.__file__).parents[1],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                creationflags=sum(getattr(subprocess, flag, 0) for flag in flags),
+            )
+        return _processes[keys[0]]
+
+
+def _wait_for(key: str, entries: tuple[str, ...], give_up: threading.Event) -> bool:
+    """If the process fails, the caller compiles, and meets the error where it can be shown."""
+    while not _is_cached(*entries) and _start(key).poll() is None:
         if give_up.wait(0.05):
             return False
     return True
 
 
-def warm_loop(variant: Variant, give_up: threading.Event) -> bool:
-    """Methods of the same kind follow, since they cost little more and are likely to be tried next."""
-    method = variant.method
-    kin = [m for m in METHODS.values() if (m.family, m.driver) == (method.family, method.driver)]
-    keys = [_key(variant._replace(method=m)) for m in dict.fromkeys([method, *kin])]
-    return _wait_for(keys, (variant.name,), give_up)
-
-
 def warm_solver(give_up: threading.Event) -> bool:
-    return _wait_for([SOLVER], _SOLVER_ENTRIES, give_up)
+    return _wait_for(SOLVER, _SOLVER_ENTRIES, give_up)
+
+
+def warm_up(world: World, settings: Settings, give_up: threading.Event) -> bool:
+    """Wait until a run can start without compiling. Returns False if told to give up."""
+    variant = variant_for(settings.algorithm, world)
+    if not _is_cached(*_SOLVER_ENTRIES):
+        _start(SOLVER)
+    ready = _wait_for(_key(variant), (variant.name,), give_up)
+    return ready and (settings.algorithm.learns_q or warm_solver(give_up))
+
+
+def warm_the_rest() -> None:
+    """In idle time, compile what is likely to be wanted next, so that it then starts at once."""
+    variants = [
+        Variant(method, width) for width in (4, GRAPH_WIDTH, 8) for method in METHODS.values()
+    ]
+    if missing := [_key(variant) for variant in variants if not _is_cached(variant.name)]:
+        _start(_IDLY, *missing)
 
 
 @atexit.register
@@ -68,7 +88,9 @@ def stop_compiling() -> None:
 
 def _compile(key: str) -> None:
     world = engine.blank_grid(2, 2)
-    if key == SOLVER:
+    if key == _IDLY:
+        getattr(os, "nice", int)(19)
+    elif key == SOLVER:
         engine.solve(world)
     else:
         name, width = key.split(":")
@@ -78,5 +100,7 @@ def _compile(key: str) -> None:
 
 
 if __name__ == "__main__":
+    parent = os.getppid()
     for argument in sys.argv[1:]:
-        _compile(argument)
+        if os.getppid() == parent:
+            _compile(argument)

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 
+_SHORTEST_LIMIT = 200
+
 
 class Family(Enum):
     CONTROL = "Control"
@@ -54,6 +56,13 @@ class Method:
     extras: tuple[str, ...] = ()
     """Settings that it has beyond those of its family."""
     defaults: Mapping[str, object] = field(default_factory=dict, hash=False)
+    step_limit: int = 0
+    """If it cuts episodes short by default, the longest that it lets them be."""
+
+    def defaults_for(self, states: int) -> dict[str, object]:
+        """A step limit of its own grows with the world, so that the goal stays within reach."""
+        limit = {"max_steps": min(max(states, _SHORTEST_LIMIT), self.step_limit)}
+        return {**self.defaults, **(limit if self.step_limit else {})}
 
     @property
     def learns_q(self) -> bool:
@@ -128,7 +137,8 @@ _CONTROL = (
         summary="Finishes the trajectory, then makes SARSA's update for each of its steps.",
         colour="#2aa9c2",
         chooses_first=True,
-        defaults={"alpha": 0.2, "max_steps": 200},
+        defaults={"alpha": 0.2},
+        step_limit=100_000,
     ),
     Method(
         "mc-control", "Monte Carlo control", Family.CONTROL, Driver.EPISODIC, "monte_carlo",
@@ -138,7 +148,8 @@ _CONTROL = (
         colour="#c4920a",
         chooses_first=True,
         first_visit=True,
-        defaults={"alpha": 0.05, "max_steps": 200, "exploring_starts": True},
+        defaults={"alpha": 0.05, "exploring_starts": True},
+        step_limit=100_000,
     ),
 )  # fmt: skip
 
@@ -221,7 +232,8 @@ _WITH_THE_MODEL = (
         summary="Before each move, simulates random play after each action and takes the best.",
         colour="#a08a3c",
         extras=("simulations", "horizon"),
-        defaults={"max_steps": 200, "episodes": 10},
+        defaults={"episodes": 10},
+        step_limit=1000,
     ),
 )  # fmt: skip
 

@@ -94,9 +94,37 @@ class Settings(Checked):
         """The method that `method` names."""
         return METHODS[self.method]
 
-    def over(self, suggested: "Settings") -> "Settings":
+    @property
+    def in_effect(self) -> list[str]:
+        """The names of the settings that make a difference, given the others."""
+        idle = {
+            "alpha": self.alpha_schedule == "1/n",
+            "alpha_halving": self.alpha_schedule != "decaying",
+            "epsilon": self.algorithm.follows_policy and self.policy == "random",
+            "epsilon_halving": self.epsilon_schedule == "constant",
+        }
+        applying = self.algorithm.settings
+        return [name for name in Settings.model_fields if name in applying and not idle.get(name)]
+
+    def over(self, suggested: "Settings", states: int = 0) -> "Settings":
         """These settings, with the gaps filled from a world's suggestions and the method's own."""
         method = METHODS[self.given.get("method", suggested.method)]
+        own = method.defaults_for(states)
         if suggested.given.get("method", method.name) == method.name:
-            return Settings(**{**method.defaults, **suggested.given, **self.given})
-        return Settings(**{**suggested.given, **method.defaults, **self.given})
+            return Settings(**{**own, **suggested.given, **self.given})
+        return Settings(**{**suggested.given, **own, **self.given})
+
+    def with_method(self, name: str) -> "Settings":
+        """Another method, without the values that were chosen to suit the old one or misfit the new."""
+        special = {*self.algorithm.defaults_for(0), *METHODS[name].defaults_for(0)}
+        return self.but(method=name, **dict.fromkeys(special))
+
+    def folded_into(self, suggested: "Settings") -> "Settings":
+        """The suggestions that a world needs in order to give these settings by itself."""
+        kept = suggested
+        if (
+            "method" in suggested.given
+            and self.given.get("method", suggested.method) != suggested.method
+        ):
+            kept = suggested.but(**dict.fromkeys(self.algorithm.defaults_for(0)))
+        return kept.but(**self.given)

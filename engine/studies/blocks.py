@@ -10,24 +10,19 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Integers, Records, copy_bytes
-from engine.errors import InputError
+from engine.errors import CancelledError, InputError
 from engine.learning.machine import NO_PROBE, Machine
-from engine.learning.variants import variant_for
 from engine.learning.measures import SUMMARIES, TALLY, Measure
 from engine.learning.preparing import task_for, truth_for
 from engine.learning.state import NEVER, Agent, Orders, Probe
-from engine.learning.task import Task, check_episodes, episode_count, resolve
+from engine.learning.task import Task, goal_for, resolve
 from engine.learning.totals import Totals
+from engine.learning.variants import variant_for
 from engine.runs.moment import Tables
-from engine.settings.options import LARGEST_COUNT
 from engine.studies.study import MOST_RUNS, Study
 from engine.validation import check_count
 
 _MOST_BLOCKS = 32
-
-
-class CancelledError(Exception):
-    """The work was called off."""
 
 
 class Done(NamedTuple):
@@ -48,12 +43,11 @@ class Job:
         settings = resolve(study.world, study.settings)
         self.task = task_for(study.world, settings)
         self._variant = variant_for(settings.algorithm, study.world)
-        if study.steps is None:
-            check_episodes(self.task.mdp, settings, "--steps")
-            settling = settings.algorithm.sweeps and not settings.episodes
-            self.goal = Orders(episodes=episode_count(self.task.mdp, settings), until_settled=settling)
-        else:
-            self.goal = Orders(steps=check_count("steps", study.steps, 1, LARGEST_COUNT), lap=study.lap)
+        self.goal = goal_for(self.task, study.steps)._replace(lap=study.lap)
+        if study.lap and {Measure.RETURN, Measure.LENGTH} & set(study.measures):
+            raise InputError(
+                "Episodes are counted by steps, so measure return and length separately."
+            )
         self._probe = self._probe_for(self.task)
         self._switched: tuple[Task, Probe] | None = None
         if study.switch:
@@ -76,7 +70,9 @@ class Job:
             state = int(mdp.starts[0]) if study.state is None else study.state
             check_count("state", state, 0, mdp.state_count - 1)
             if not mdp.live[state]:
-                raise InputError(f"No agent acts in {study.world.state_name(state)}, so it cannot be followed.")
+                raise InputError(
+                    f"No agent acts in {study.world.state_name(state)}, so it cannot be followed."
+                )
             probe = probe._replace(state=state, action=study.action)
         return probe
 
@@ -106,12 +102,10 @@ class Job:
         if self._switched is None or self.study.switch is None:
             carry_out(self.goal._replace(begin=True, last_run=block[-1]))
         else:
-            unit = "steps" if self.goal.steps < NEVER else "episodes"
-            first_part = {unit: min(self.study.switch.after, getattr(self.goal, unit))}
             for agent.run in block:
                 machine.take_on(self.task)
                 machine.probe = self._probe
-                carry_out(self.goal._replace(begin=True, **first_part))
+                carry_out(self.study.switch.first_part(self.goal)._replace(begin=True))
                 machine.switch_to(self._switched[0])
                 machine.probe = self._switched[1]
                 carry_out(self.goal._replace(last_run=int(agent.run)))
@@ -119,4 +113,9 @@ class Job:
         memory = machine.memory
         tables = None if number else Tables(machine.task, copy_bytes(memory.rows))
         counts = memory.bins["count"][: agent.fewest_bins].copy()
-        return Done(totals.tallies[:, : SUMMARIES + len(counts)], copy_bytes(memory.agent)[0], tables, counts)
+        return Done(
+            totals.tallies[:, : SUMMARIES + len(counts)],
+            copy_bytes(memory.agent)[0],
+            tables,
+            counts,
+        )

@@ -10,12 +10,10 @@ from engine.learning.task import episode_count, has_episodes, resolve
 from engine.settings.options import Settings
 from engine.studies.study import Result, Study
 from engine.validation import tidy_name
-from engine.wording import number
 from engine.worlds.world import World, compile_world
 
 VARIED = ("method", "alpha", "epsilon", "gamma")
 MOST_COMBINATIONS = 1000
-_SYMBOLS = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "target_epsilon": "target ε"}
 
 
 def measure_named(name: str) -> Measure:
@@ -37,7 +35,9 @@ def combinations(given: Mapping[str, Any]) -> list[Settings]:
         count *= len(values)
     if not 1 <= count <= MOST_COMBINATIONS:
         raise InputError(f"Compare from 1 to {MOST_COMBINATIONS:,} combinations, not {count:,}.")
-    return [Settings(**dict(zip(lists, values, strict=True))) for values in product(*lists.values())]
+    return [
+        Settings(**dict(zip(lists, values, strict=True))) for values in product(*lists.values())
+    ]
 
 
 def equally_long(world: World, each: Sequence[Settings]) -> list[Settings]:
@@ -49,28 +49,6 @@ def equally_long(world: World, each: Sequence[Settings]) -> list[Settings]:
         own if own.episodes or full.algorithm.sweeps else own.but(episodes=count)
         for own, full in zip(each, resolved, strict=True)
     ]
-
-
-def labels_for(each: Sequence[Settings]) -> list[str]:
-    """For each of some resolved settings, its method and whatever tells it from the others."""
-
-    def label(own: Settings) -> str:
-        rivals = [other for other in each if other.method == own.method]
-        differing = [
-            name
-            for name in Settings.model_fields
-            if name in own.algorithm.settings
-            and any(getattr(other, name) != getattr(own, name) for other in rivals)
-        ]
-        return ", ".join([own.algorithm.title, *(setting_text(own, name) for name in differing)])
-
-    return [label(settings) for settings in each]
-
-
-def setting_text(settings: Settings, name: str) -> str:
-    value = getattr(settings, name)
-    shown = number(value) if isinstance(value, float) else "auto" if value is None else value
-    return f"{_SYMBOLS.get(name, name.replace('_', ' '))} = {shown}"
 
 
 def compare(

@@ -10,9 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.errors import CancelledError
 from engine.learning.machine import Machine
 from engine.learning.measures import SUMMARIES, TALLY
-from engine.studies.blocks import CancelledError, Done, Job
+from engine.studies.blocks import Done, Job
 from engine.studies.study import Result, Study
 from engine.validation import check_count
 
@@ -35,10 +36,22 @@ def _added(job: Job, result: Result | None, number: int, done: Done) -> Result:
             settings = settings.but(episodes=int(agent.episodes))
         nothing = np.zeros_like(done.tallies)
         result = Result(
-            job.study, settings, 0, 0, 0, 0.0, 0.0, done.tables, bool(agent.settled), done.counts, nothing
+            job.study,
+            settings,
+            0,
+            0,
+            0,
+            0.0,
+            0.0,
+            done.tables,
+            bool(agent.settled),
+            done.counts,
+            nothing,
         )
     shared = min(result.tallies.shape[1], done.tallies.shape[1])
-    sums = [np.ascontiguousarray(t[:, :shared]).view(np.float64) for t in (result.tallies, done.tallies)]
+    sums = [
+        np.ascontiguousarray(t[:, :shared]).view(np.float64) for t in (result.tallies, done.tallies)
+    ]
     tallies = (sums[0] + sums[1]).view(TALLY)
     return replace(
         result,
@@ -58,7 +71,9 @@ def run_studies(
     cancel: threading.Event | None = None,
 ) -> list[Result]:
     """Raises CancelledError once `cancel` is set. The studies take turns, so that all fill in together."""
-    threads = check_count("threads", (os.cpu_count() or 1) if threads is None else threads, 1, MOST_THREADS)
+    threads = check_count(
+        "threads", (os.cpu_count() or 1) if threads is None else threads, 1, MOST_THREADS
+    )
     cancel = cancel or threading.Event()
     jobs = [Job(study) for study in studies]
     for job in jobs:
@@ -80,7 +95,9 @@ def run_studies(
 
     began = reported = time.perf_counter()
     with ThreadPoolExecutor(threads, "study") as pool:
-        futures: dict[tuple[int, int], Future[Done]] = {turn: pool.submit(work, *turn) for turn in turns}
+        futures: dict[tuple[int, int], Future[Done]] = {
+            turn: pool.submit(work, *turn) for turn in turns
+        }
         try:
             for number, j in turns:
                 future = futures.pop((number, j))
@@ -99,4 +116,6 @@ def run_studies(
     # Studies share the cores, so each is given its share of the time that passed.
     passed = time.perf_counter() - began
     finished_results = zip(filter(None, results), seconds, strict=True)
-    return [replace(result, seconds=passed * own / sum(seconds)) for result, own in finished_results]
+    return [
+        replace(result, seconds=passed * own / sum(seconds)) for result, own in finished_results
+    ]

@@ -7,12 +7,15 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats, Integers, Records
+from engine.errors import InputError
 from engine.learning.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
+from engine.learning.state import NEVER, Orders
 from engine.runs.moment import Tables
 from engine.settings.options import Settings
 from engine.worlds.world import World
 
 MOST_RUNS = 10**7
+_LAPS = 200
 
 
 class Switch(NamedTuple):
@@ -20,6 +23,11 @@ class Switch(NamedTuple):
 
     after: int
     world: World
+
+    def first_part(self, goal: Orders) -> Orders:
+        if goal.steps < NEVER:
+            return goal._replace(steps=min(self.after, goal.steps))
+        return goal._replace(episodes=min(self.after, goal.episodes))
 
 
 @dataclass(frozen=True)
@@ -34,10 +42,18 @@ class Study:
     """For the measures ESTIMATE and CHOICE. By default, the first start."""
     action: int = 0
     switch: Switch | None = None
-    lap: int = 0
-    """Measure after every so many steps instead of after episodes."""
+    by_steps: bool = False
+    """Measure after laps of steps instead of after episodes."""
     whole_episodes: int = 2**17
     """Later episodes are binned."""
+
+    @property
+    def lap(self) -> int:
+        if not (self.by_steps or Measure.EPISODES in self.measures):
+            return 0
+        if self.steps is None:
+            raise InputError("Episodes are counted against time, so give a number of steps.")
+        return max(self.steps // _LAPS, 1)
 
 
 class Estimate(NamedTuple):

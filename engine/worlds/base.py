@@ -55,6 +55,10 @@ class WorldBase(ABC):
 
     @property
     @abstractmethod
+    def state_count(self) -> int: ...
+
+    @property
+    @abstractmethod
     def policy_columns(self) -> list[int]:
         """For each action, its column in `policies`."""
 

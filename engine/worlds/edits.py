@@ -1,16 +1,19 @@
 """Edits to a world. Each returns a new one."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.arrays import Flags
+from engine.arrays import Flags, Integers
+from engine.errors import InputError
 from engine.worlds.base import WorldBase
-from engine.worlds.grid import Cell, Grid, Kind, Rewards, check_size
+from engine.worlds.grid import Cell, Grid, Kind, Rewards, Special, check_size, inner_walls
 from engine.worlds.moves import DIRECTIONS, Direction
+from engine.worlds.shapes import Side
 
 _World = TypeVar("_World", bound=WorldBase)
 
@@ -32,21 +35,7 @@ def blank_grid(rows: int, columns: int) -> Grid:
     cells = np.zeros((rows, columns), np.uint16)
     cells[0, -1] = Kind.GOAL
     cells[-1, 0] = Kind.START
-    return Grid(cells=cells, wind=np.zeros((rows, columns, 2), np.int8))
-
-
-def line(start: Cell, end: Cell) -> list[Cell]:
-    """The cells from one to another, each sharing a side with the last, so that a wall holds."""
-    (row, column), cells = start, [start]
-    down, right = end[0] - row, end[1] - column
-    while (row, column) != end:
-        rows_done, columns_done = abs(row - start[0]) + 0.5, abs(column - start[1]) + 0.5
-        if rows_done * abs(right) < columns_done * abs(down):
-            row += 1 if down > 0 else -1
-        else:
-            column += 1 if right > 0 else -1
-        cells.append((row, column))
-    return cells
+    return Grid.of(cells)
 
 
 def _with(layer: NDArray[Any], cells: Sequence[Cell], value: object) -> NDArray[Any]:
@@ -58,8 +47,42 @@ def _with(layer: NDArray[Any], cells: Sequence[Cell], value: object) -> NDArray[
     return changed
 
 
-def paint(grid: Grid, cells: Sequence[Cell], key: int) -> Grid:
-    return replace(grid, cells=_with(grid.cells, cells, key))
+def with_cells(grid: Grid, cells: Integers, added: Mapping[int, Special] | None = None) -> Grid:
+    """Other cells. A special cell's definition goes with the last cell that used it."""
+    gone = {key for key in grid.specials if (grid.cells == key).any() and not (cells == key).any()}
+    specials = {key: special for key, special in grid.specials.items() if key not in gone}
+    specials |= {key: special for key, special in (added or {}).items() if (cells == key).any()}
+    return replace(grid, cells=cells, specials=specials)
+
+
+def free_ids(taken: Collection[int]) -> Iterator[int]:
+    """Ids for new special cells. They are code points, of letters that a map can show."""
+    codes = chain(range(ord("A"), ord("Z") + 1), range(0xC0, 0xD7A4))
+    return (c for c in codes if c not in taken and chr(c).isalpha() and chr(c) not in "SGHC")
+
+
+def id_for(specials: Mapping[int, Special], special: Special) -> int:
+    known = (key for key, other in specials.items() if other.given == special.given)
+    key = next(chain(known, free_ids(specials)), None)
+    if key is None:
+        raise InputError("There are too many different special cells.")
+    return key
+
+
+def paint(grid: Grid, cells: Sequence[Cell], terrain: Kind | Special) -> Grid:
+    if isinstance(terrain, Kind):
+        return with_cells(grid, _with(grid.cells, cells, terrain))
+    key = id_for(grid.specials, terrain)
+    return with_cells(grid, _with(grid.cells, cells, key), {key: terrain})
+
+
+def fence(grid: Grid, sides: Sequence[Side], there: bool = True) -> Grid:
+    """Put up or take down thin walls."""
+    walls = grid.thin_walls.copy()
+    for row, column, below in sides:
+        if grid.contains((row, column)):
+            walls[row, column, int(below)] = there
+    return replace(grid, thin_walls=inner_walls(walls))
 
 
 def move_start(grid: Grid, cell: Cell) -> Grid:
@@ -67,7 +90,7 @@ def move_start(grid: Grid, cell: Cell) -> Grid:
     if not grid.contains(cell):
         return grid
     cleared = grid.cells * (grid.cells != Kind.START)
-    return replace(grid, cells=_with(cleared, [cell], Kind.START))
+    return with_cells(grid, _with(cleared, [cell], Kind.START))
 
 
 def blow(grid: Grid, cells: Sequence[Cell], direction: Direction, strength: int) -> Grid:
@@ -85,8 +108,12 @@ def point(grid: Grid, cells: Sequence[Cell], direction: Direction | None) -> Gri
 
 
 def erase(grid: Grid, cells: Sequence[Cell]) -> Grid:
-    """Back to calm floor."""
-    return point(blow(paint(grid, cells, Kind.FLOOR), cells, DIRECTIONS[0], 0), cells, None)
+    """Back to calm floor. Thin walls go where they lie between two of the cells."""
+    erased = _with(np.zeros((*grid.shape, 2), bool), cells, True)
+    erased[:, :-1, 0] &= erased[:, 1:, 0]
+    erased[:-1, :, 1] &= erased[1:, :, 1]
+    bare = paint(replace(grid, thin_walls=grid.thin_walls & ~erased), cells, Kind.FLOOR)
+    return point(blow(bare, cells, DIRECTIONS[0], 0), cells, None)
 
 
 def resize(grid: Grid, rows: int, columns: int) -> Grid:
@@ -103,7 +130,9 @@ def resize(grid: Grid, rows: int, columns: int) -> Grid:
         name: fit(policy.reshape(*grid.shape, -1)).reshape(rows * columns, -1)
         for name, policy in grid.policies.items()
     }
-    return replace(grid, cells=fit(grid.cells), wind=fit(grid.wind), policies=policies)
+    layers: dict[str, Any] = {"cells": fit(grid.cells), "wind": fit(grid.wind)}
+    layers["thin_walls"] = inner_walls(fit(grid.thin_walls))
+    return replace(grid, **layers, policies=policies)
 
 
 def with_policy(world: _World, name: str, greedy: Flags) -> _World:

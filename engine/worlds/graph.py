@@ -1,6 +1,7 @@
 """A world that lists its transitions."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated
@@ -35,7 +36,8 @@ class Transition(Checked):
 class Graph(WorldBase):
     """States and their actions are numbered in the order in which the list first names them."""
 
-    start: tuple[str, ...]
+    start: Mapping[str, float]
+    """Each start with its chance."""
     transitions: tuple[Transition, ...]
 
     @cached_property
@@ -64,6 +66,10 @@ class Graph(WorldBase):
         return tuple((state, *actions) for state, actions in self.choices.items())
 
     @property
+    def state_count(self) -> int:
+        return len(self.choices)
+
+    @property
     def policy_columns(self) -> list[int]:
         return list(range(self.width))
 
@@ -72,7 +78,9 @@ class Graph(WorldBase):
 
     def state_named(self, name: str) -> int:
         if name not in self.numbers:
-            raise InputError(f"There is no state {excerpt(name)}. {suggestion(name, self.states[:20])}")
+            raise InputError(
+                f"There is no state {excerpt(name)}. {suggestion(name, self.states[:20])}"
+            )
         return self.numbers[name]
 
     def action_names(self, state: int) -> tuple[str, ...]:
@@ -91,6 +99,8 @@ def check_graph(graph: Graph) -> None:
         if name not in graph.choices:
             hint = suggestion(name, graph.states[:20])
             raise InputError(f"{key}: no transition leaves the state {excerpt(name)}. {hint}")
+    if abs((total := math.fsum(graph.start.values())) - 1) > ROUNDING:
+        raise InputError(f"The chances of the starts add up to {total:.8g}, not 1.")
     for state, actions in graph.choices.items():
         for action, transitions in actions.items():
             total = math.fsum(t.probability for t in transitions)
@@ -112,11 +122,12 @@ def compile_graph(graph: Graph) -> Mdp:
             for t in possible:
                 landing, happened = (graph.numbers[t.to], 0) if t.to else (state, Happened.ENDED)
                 outcomes.append((t.probability / total, t.reward, t.noise, landing, happened))
+    starts = {graph.numbers[name]: chance for name, chance in graph.start.items() if chance}
     return Mdp(
         outcomes=np.array(outcomes, OUTCOME),
         offsets=np.cumsum(np.append(0, counts), dtype=np.uint32),
         action_counts=np.count_nonzero(counts, axis=1).astype(np.uint16),
-        starts=np.array([graph.numbers[name] for name in graph.start], np.uint32),
-        start_chances=np.full(len(graph.start), 1 / len(graph.start)),
+        starts=np.array(list(starts), np.uint32),
+        start_chances=np.array(list(starts.values())) / math.fsum(starts.values()),
         width=graph.width,
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -14,7 +14,7 @@ from engine.arrays import Flags, Integers
 from engine.errors import InputError, excerpt
 from engine.validation import Amount, AnyCase, Checked, Spread, Whole
 from engine.worlds.base import WorldBase
-from engine.worlds.moves import COMPASS, DIRECTIONS, MOVES, Direction, Moves
+from engine.worlds.moves import COMPASS, DIRECTIONS, DOWN, LEFT, MOVES, RIGHT, UP, Direction, Moves
 
 LARGEST_SIDE = 256
 STRONGEST_WIND = 9
@@ -70,17 +70,34 @@ def check_size(rows: int, columns: int) -> None:
         )
 
 
+def inner_walls(thin_walls: Flags) -> Flags:
+    """Thin walls without those on the border, which would say nothing."""
+    inner = thin_walls.copy()
+    inner[:, -1, 0] = inner[-1, :, 1] = False
+    return inner
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Grid(WorldBase):
     cells: Integers
     """Rows by columns: a Kind, or the id of a special cell."""
     wind: Integers
     """Rows by columns by (down, right): how far the wind carries an agent leaving that cell."""
+    thin_walls: Flags
+    """Rows by columns by (right, down): whether a wall lies on that side. Never on the border."""
     specials: Mapping[int, Special] = field(default_factory=dict)
     moves: Moves = "cardinal"
     slip: float = 0.0
     gusts: bool = False
     rewards: Rewards = field(default_factory=Rewards)
+
+    @classmethod
+    def of(cls, cells: Integers, **parts: Any) -> "Grid":
+        """A grid of these cells that is calm and open, unless the parts say otherwise."""
+        check_size(*cells.shape)
+        pairs = (*cells.shape, 2)
+        bare = {"wind": np.zeros(pairs, np.int8), "thin_walls": np.zeros(pairs, bool)}
+        return cls(cells=cells.astype(np.uint16), **(bare | parts))
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -94,6 +111,10 @@ class Grid(WorldBase):
     @property
     def frame(self) -> object:
         return self.shape, self.moves
+
+    @property
+    def state_count(self) -> int:
+        return self.cells.size
 
     @property
     def policy_columns(self) -> list[int]:
@@ -116,7 +137,9 @@ class Grid(WorldBase):
         match = re.fullmatch(r"[\[( ]*(\d{1,9})[, ]+(\d{1,9})[\]) ]*", name)
         if not match or not self.contains(cell := (int(match[1]), int(match[2]))):
             last = self.state_name(self.cells.size - 1)
-            raise InputError(f"Name a cell as row, column, from [0, 0] to {last}, not {excerpt(name)}.")
+            raise InputError(
+                f"Name a cell as row, column, from [0, 0] to {last}, not {excerpt(name)}."
+            )
         return self.state(cell)
 
     def action_names(self, state: int) -> tuple[str, ...]:
@@ -136,7 +159,11 @@ class Grid(WorldBase):
         rows, columns = self.shape
         walls = np.pad(self.cells == Kind.WALL, 1, constant_values=True)
         beside = [walls[1 + d.down :][:rows, 1 + d.right :][:, :columns] for d in COMPASS]
-        return np.stack(beside, axis=-1)
+        blocked = np.stack(beside, axis=-1)
+        blocked[..., RIGHT : DOWN + 1] |= self.thin_walls
+        blocked[:, 1:, LEFT] |= self.thin_walls[:, :-1, 0]
+        blocked[1:, :, UP] |= self.thin_walls[:-1, :, 1]
+        return blocked
 
     def reward_of(self, key: int) -> float:
         """What a cell with this id pays."""

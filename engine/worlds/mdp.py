@@ -43,6 +43,7 @@ class Branch(NamedTuple):
     reward: float
     ends: bool
     happened: int
+    noise: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,14 +82,16 @@ class Mdp:
     def branches(self, state: int, action: int) -> list[Branch]:
         pair = state * self.width + action
         found = []
-        for chance, reward, _, landing, happened in self.outcomes[
+        for chance, reward, noise, landing, happened in self.outcomes[
             self.offsets[pair] : self.offsets[pair + 1]
         ].tolist():
             onward = [(landing, 1.0)]
             if happened & Happened.FELL:
                 onward = list(zip(self.starts.tolist(), self.start_chances.tolist(), strict=True))
             ends = bool(happened & Happened.ENDED)
-            found += [Branch(chance * share, to, reward, ends, happened) for to, share in onward]
+            found += [
+                Branch(chance * share, to, reward, ends, happened, noise) for to, share in onward
+            ]
         return found
 
     @cached_property

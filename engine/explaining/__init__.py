@@ -1,0 +1,1 @@
+"""A tick in words, symbols and numbers, made from its record and its method's data."""

@@ -1,0 +1,85 @@
+"""The symbols of each lecture deck, and the pieces that equations are made of."""
+
+import math
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from string import Template
+from typing import NamedTuple
+
+from engine.wording import number
+
+
+class Role(Enum):
+    """What a term is. Each has one colour, in the equation and in the world."""
+
+    PLAIN = "plain"
+    OLD = "old value"
+    REWARD = "reward"
+    FUTURE = "bootstrap term"
+    TARGET = "target"
+    ERROR = "TD error"
+    NEW = "new value"
+
+
+class Piece(NamedTuple):
+    text: str
+    """In symbols, `_{...}` is a subscript. Anything else is plain text."""
+    role: Role = Role.PLAIN
+    value: float | None = None
+    """For a number, the one that was recorded, in full."""
+
+
+class Notation(NamedTuple):
+    title: str
+    symbols: Mapping[str, str]
+    assigns: str
+    names_target: bool
+    """Whether the target gets a line and a hat of its own."""
+
+    def spell(self, template: str, table: int = 0) -> str:
+        return Template(template).substitute(self.symbols, own=table + 1, other=2 - table)
+
+
+def _symbols(*spelled: str) -> dict[str, str]:
+    return dict(zip(("s", "a", "r", "s2", "a2", "g", "g2"), spelled, strict=True))
+
+
+NOTATIONS = {
+    "stuttgart": Notation(
+        "Stuttgart (Sutton and Barto)",
+        _symbols("S_{t}", "A_{t}", "R_{t+1}", "S_{t+1}", "A_{t+1}", "G_{t}", "G_{t+1}"),
+        "←",
+        False,
+    ),
+    "illinois": Notation(
+        "Illinois",
+        _symbols("s_{i}", "a_{i}", "r_{i}", "s_{i+1}", "a_{i+1}", "G_{i}", "G_{i+1}"),
+        "=",
+        True,
+    ),
+}
+BRIEF = Notation("", _symbols("S", "A", "R", "S′", "A′", "G", "G′"), "←", False)
+
+
+def signed(value: float, digits: int = 4) -> str:
+    return number(value, digits).replace("-", "−")
+
+
+class Figures:
+    """Writes the numbers of one sum to the same decimal place, so that they can be checked by hand."""
+
+    def __init__(self, values: Iterable[float]) -> None:
+        largest = max((abs(value) for value in values if math.isfinite(value)), default=0.0)
+        self._places = max(4 - math.floor(math.log10(largest)), 1) if largest else 0
+
+    def rounded(self, value: float) -> float:
+        return round(value, self._places)
+
+    def piece(self, value: float, role: Role, inner: bool = False) -> Piece:
+        """Inside a sum, a negative number gets brackets."""
+        text = signed(self.rounded(value), 12)
+        return Piece(f"({text})" if inner and text[0] == "−" else text, role, float(value))
+
+    def equals(self, *values: float) -> Piece:
+        exact = all(math.isclose(self.rounded(value), value, rel_tol=1e-12) for value in values)
+        return Piece(" = " if exact else " ≈ ")

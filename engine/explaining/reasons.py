@@ -1,0 +1,143 @@
+"""Why this action, why this landing, and what other methods would have made of them."""
+
+from types import SimpleNamespace
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from engine.exact.solution import chances_of
+from engine.explaining.notation import signed
+from engine.explaining.undoing import before_updates
+from engine.learning import rules
+from engine.learning.chance import NO_LUCK
+from engine.learning.records import NO_ACTION, NO_STATE, Record, Tick, Why
+from engine.learning.state import Row, Sim
+from engine.learning.updating import target_of
+from engine.runs.moment import Moment
+from engine.settings.methods import METHODS, Driver, Family, Method
+from engine.worlds.grid import Grid, Kind
+from engine.worlds.mdp import Happened
+from engine.worlds.moves import COMPASS
+from engine.worlds.world import World
+
+
+class Option(NamedTuple):
+    action: str
+    chance: float
+    taken: bool
+
+
+class Choice(NamedTuple):
+    sentence: str
+    options: list[Option]
+
+
+class Alternative(NamedTuple):
+    method: Method
+    targets: dict[str, float]
+    """One target under "", or one for each A' where the method needs one and none was chosen."""
+
+
+def _percent(chance: float) -> str:
+    return f"{signed(100 * chance, 3)}%"
+
+
+def _table_at_choice(moment: Moment) -> Moment:
+    """SARSA chose this action during the tick before, ahead of that tick's update."""
+    earlier = moment.records[-2] if len(moment.records) > 1 else None
+    early = earlier is not None and earlier.next_action != NO_ACTION and not earlier.cut
+    return before_updates(moment, 2 if early and moment.method.driver is Driver.ONLINE else 1)
+
+
+def why_action(moment: Moment, record: Record) -> Choice:
+    state, action, method = int(record.state), int(record.action), moment.method
+    names = moment.world.action_names(state)
+    if record.why == Why.DRIVEN:
+        return Choice(f"You chose {names[action]}.", [])
+    greedy = _table_at_choice(moment).preferred
+    chances, best = chances_of(moment.mdp, greedy, record.epsilon)[state], greedy[state]
+    options = [Option(name, float(chances[a]), a == action) for a, name in enumerate(names)]
+    ties, name = int(best.sum()), names[action]
+    if len(names) == 1:
+        return Choice("It is the only action here.", options)
+    if record.why == Why.EXPLORING_START:
+        return Choice(
+            f"An exploring start: the state and {name} were both drawn at random.", options
+        )
+    if record.why == Why.EXPLORED:
+        anyway = ", which is greedy anyway" if best[action] else ""
+        epsilon = _percent(record.epsilon)
+        return Choice(
+            f"Exploration: the {epsilon} chance came up, and it drew {name}{anyway}.", options
+        )
+    if method.follows_policy:
+        among = f", one of {ties} that it takes equally often" if ties > 1 else ""
+        return Choice(f"The policy says {name}{among}.", options)
+    if ties > 1:
+        return Choice(f"A tie: {name} was drawn from the {ties} actions that look best.", options)
+    worth = "simulated return" if method.driver is Driver.ROLLOUT else "value"
+    return Choice(f"Greedy: {name} has the highest {worth} here.", options)
+
+
+def why_landing(world: World, record: Record) -> str:
+    happened, landing = int(record.happened), world.state_name(int(record.landing))
+    ended = bool(happened & Happened.ENDED)
+    if not isinstance(world, Grid):
+        return "The episode ended." if ended else f"It led to {landing}."
+    if happened & Happened.JUMPED:
+        return (
+            f"Every action in a jump cell {'ends the episode' if ended else f'leads to {landing}'}."
+        )
+    causes = ["The move slipped sideways"] if happened & Happened.SLIPPED else []
+    wind = world.wind[world.cell(record.state)].astype(int)
+    if happened & Happened.BLOWN and wind.any():
+        way = next(d.name for d in COMPASS if (d.down, d.right) == tuple(np.sign(wind)))
+        change = bool(happened & Happened.GUST) - bool(happened & Happened.LULL)
+        what = {1: "A gust", 0: "The wind", -1: "A lull in the wind"}[change]
+        causes.append(f"{what} carried it {abs(wind.sum()) + change} {way}")
+    elif happened & Happened.LULL:
+        causes.append("The wind dropped")
+    if happened & Happened.BUMPED:
+        return ". ".join([*causes, f"It bumped into a wall and stayed at {landing}."])
+    if happened & Happened.FELL:
+        start = world.state_name(int(record.next_state))
+        result = (
+            f"It fell off the cliff at {landing} and was put back at {start}. The episode goes on."
+        )
+    elif ended:
+        end = "a hole" if world.kinds[world.cell(record.landing)] == Kind.HOLE else "the goal"
+        result = f"It reached {end} at {landing}, which ends the episode."
+    else:
+        result = (
+            f"It landed at {landing}." if causes else f"The move went as intended, to {landing}."
+        )
+    return ". ".join([*causes, result])
+
+
+def alternatives(moment: Moment, before: Moment, record: Record) -> list[Alternative]:
+    """The other one-step control rules, applied to the same transition and table."""
+    own = moment.method
+    if not (own.learns_q and own.driver is Driver.ONLINE) or record.kind == Tick.MOVE:
+        return []
+    others = [
+        m for m in METHODS.values() if (m.family, m.driver) == (Family.CONTROL, Driver.ONLINE)
+    ]
+    if record.next_state == NO_STATE:
+        return [Alternative(method, {"": float(record.reward)}) for method in others]
+    after, names = before.rows[record.next_state], moment.world.action_names(int(record.next_state))
+    twins = after.twins if own.double else np.array([after.q, after.q])
+    row = cast(Row, SimpleNamespace(q=after.q, v=after.v, actions=after.actions, twins=twins))
+    sim = cast(Sim, SimpleNamespace(parameters=record))
+
+    def target(method: Method, action: int) -> float:
+        ahead = rules.Ahead(row, action, record.target_epsilon, record.table, NO_LUCK, 0.0)
+        return float(target_of(sim, record.reward, getattr(rules, method.rule)(ahead)))
+
+    def targets(method: Method) -> dict[str, float]:
+        if method is own:
+            return {"": float(record.target)}
+        if method.chooses_first and record.next_action == NO_ACTION:
+            return {name: target(method, action) for action, name in enumerate(names)}
+        return {"": target(method, record.next_action)}
+
+    return [Alternative(method, targets(method)) for method in others]

@@ -1,0 +1,23 @@
+"""The tables as they stood before the last ticks, got by writing back the recorded old values."""
+
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import cast
+
+from engine.arrays import copy_bytes
+from engine.learning.records import Tick
+from engine.learning.state import Sim
+from engine.learning.updating import column, write
+from engine.learning.variants import variant_for
+from engine.runs.moment import Moment
+
+
+def before_updates(moment: Moment, ticks: int = 1) -> Moment:
+    rows = copy_bytes(moment.rows)
+    traits = variant_for(moment.method, moment.world).traits
+    sim = cast(Sim, SimpleNamespace(rows=rows, traits=traits))
+    for record in moment.records[::-1][:ticks]:
+        if record.kind in (Tick.LEARN, Tick.UPDATE, Tick.BACKUP):
+            write(sim, record.state, record.action, record.table, record.old)
+            rows[record.state].updates[record.table, column(sim, record.action)] -= 1
+    return replace(moment, rows=rows)

@@ -1,0 +1,47 @@
+"""Changes to a world, written in the keys of its file. Saved runs and lessons both use them.
+
+A table changes the keys it names, `false` takes a key away, and a table in place of a map or another
+text of rows replaces the rows whose numbers it names.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from engine.errors import InputError, excerpt
+from engine.files.schema import describe, world_from
+from engine.worlds.world import World
+
+
+def revision(old: Any, new: Any) -> Any:
+    """What turns one world's description into another's."""
+    if isinstance(old, Mapping) and isinstance(new, Mapping):
+        changed = {
+            k: revision(old.get(k), value) for k, value in new.items() if value != old.get(k)
+        }
+        return dict.fromkeys(sorted(old.keys() - new.keys()), False) | changed
+    if isinstance(old, str) and isinstance(new, str) and 1 < old.count("\n") == new.count("\n"):
+        pairs = enumerate(zip(old.split("\n"), new.split("\n"), strict=True))
+        return {str(number): row for number, (before, row) in pairs if row != before}
+    return new
+
+
+def _revised(old: Any, changes: Any) -> Any:
+    if not isinstance(changes, Mapping):
+        return changes
+    if isinstance(old, str):
+        rows = dict(zip(map(str, range(old.count("\n"))), old.split("\n"), strict=False))
+        if strays := [
+            key for key, row in changes.items() if key not in rows or not isinstance(row, str)
+        ]:
+            raise InputError(f"A change names row {excerpt(strays[0])}, which it cannot replace.")
+        return "".join(f"{row}\n" for row in (rows | dict(changes)).values())
+    old = old if isinstance(old, Mapping) else {}
+    merged = {**old, **{key: _revised(old.get(key), change) for key, change in changes.items()}}
+    return {key: value for key, value in merged.items() if changes.get(key) is not False}
+
+
+def revised(world: World, changes: Mapping[str, Any]) -> World:
+    if not changes:
+        return world
+    return replace(world_from(_revised(describe(world), changes)), source=world.source)

@@ -1,0 +1,87 @@
+"""A computed figure, as plain data that any painter can draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from engine.arrays import Floats
+from engine.learning.measures import Measure
+from engine.runs.moment import Moment
+
+MEASURE_TITLES = {
+    Measure.RETURN: "Return",
+    Measure.REWARDS: "Sum of rewards",
+    Measure.LENGTH: "Episode length",
+    Measure.EPISODES: "Episodes against time steps",
+    Measure.RMS_ERROR: "RMS error",
+    Measure.ESTIMATE: "A state's estimate",
+    Measure.CHOICE: "How often an action is chosen",
+}
+
+
+class Style(Enum):
+    SOLID = "solid"
+    DASHED = "dashed"
+    DOTTED = "dotted"
+    FAINT = "faint"
+    ENVELOPE = "envelope"
+    """Only the band is drawn."""
+    POINTS = "points"
+    BARS = "bars"
+    """`x` has one more entry than `y`: the edges of the bars."""
+
+
+class Series(NamedTuple):
+    label: str
+    colour: str
+    """Empty for the colour of the text."""
+    x: Floats
+    y: Floats
+    margin: Floats | None = None
+    style: Style = Style.SOLID
+    shade: float = 0.0
+    """From 0 to 1, to tell apart the series that share a method's colour."""
+    marked: bool = False
+    ranged: bool = True
+    """Whether the y axis should make room for it. Where it is -inf, it is marked at the foot."""
+
+
+class Mark(NamedTuple):
+    """A line across the chart."""
+
+    label: str
+    at: float
+    upright: bool = False
+    quiet: bool = False
+    """Its label is shown only on request."""
+
+
+class Pictured(NamedTuple):
+    label: str
+    moment: Moment
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str = ""
+    x_label: str = ""
+    y_label: str = ""
+    series: Sequence[Series] = ()
+    marks: Sequence[Mark] = ()
+    x_names: Sequence[str] = ()
+    """Names for the whole numbers on the x axis, from 0."""
+    x_limit: float | None = None
+    """The x axis runs from 0 to this, if it is given."""
+    trimmed: bool = False
+    """A few extreme early values may be left off the y axis."""
+    pictures: Sequence[Pictured] = ()
+    table: Sequence[Sequence[str]] = ()
+    """For reading, with a heading row."""
+    table_rows: Sequence[Sequence[object]] = ()
+    """The same in full, for CSV."""
+    caption: str = ""
+    """The settings and the seed that made it."""
+
+    share: float = 1.0
+    """How much of the work is done."""

@@ -1,0 +1,59 @@
+"""The moments of a run that an animation or a worksheet shows. Each takes a run of its own to move."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.errors import InputError
+from engine.learning.records import Tick
+from engine.learning.state import Orders
+from engine.runs.moment import Moment
+from engine.runs.run import Run
+
+MOST_FRAMES = 150
+_LONGEST_WAIT = 200_000
+
+
+def _moments(run: Run, ticks: list[int]) -> Iterator[tuple[float, Moment]]:
+    for done, tick in enumerate(ticks):
+        run.go_to(Orders(ticks=tick))
+        yield done / len(ticks), run.moment
+
+
+def episode_frames(run: Run) -> Iterator[tuple[float, Moment]]:
+    """The episode of the last tick, from its start to its end, with the share that is done."""
+    records = run.records
+    before = int(records[-1].episode) - 1 if len(records) else 0
+    if run.task.mdp.can_end or run.settings.algorithm.sweeps:
+        run.go_to(Orders(episodes=before))
+        first = run.ticks
+        run.proceed(Orders(episodes=before + 1))
+    else:
+        first = run.ticks
+        run.advance(ticks=MOST_FRAMES - 1)
+    return _moments(run, np.unique(np.linspace(first, run.ticks, MOST_FRAMES).astype(int)).tolist())
+
+
+def run_frames(run: Run) -> Iterator[tuple[float, Moment]]:
+    """The whole run so far. Most is learned early, so the frames start close and spread out."""
+    last = run.furthest.ticks
+    if not last:
+        raise InputError("Nothing has happened yet. Run first, then export.")
+    return _moments(
+        run, np.unique((np.linspace(0, 1, MOST_FRAMES // 2) ** 2 * last).astype(int)).tolist()
+    )
+
+
+def next_updates(run: Run, count: int) -> list[Moment]:
+    """The moments just after each of the next updates that can be worked out by hand."""
+    found, last = list[Moment](), run.ticks + _LONGEST_WAIT
+    while len(found) < count and run.ticks < last:
+        run.advance(ticks=1)
+        kind = run.records[-1].kind
+        if kind in (Tick.REFIT, Tick.SIMULATE):
+            raise InputError(f"{run.settings.algorithm.title} has no updates to work out by hand.")
+        if kind in (Tick.LEARN, Tick.UPDATE, Tick.BACKUP):
+            found.append(run.moment)
+    if not found:
+        raise InputError("The next update is too far off. Finish this episode first.")
+    return found

@@ -1,0 +1,270 @@
+"""The charts of one run, or of a few side by side."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.exact.truth import Truth
+from engine.learning.state import Orders
+from engine.runs.charts import Chart, Mark, Series, Style
+from engine.runs.curve import Measure, Points
+from engine.runs.events import Place
+from engine.runs.moment import Moment
+from engine.runs.monitor import Trace
+from engine.runs.snapshot import Progress
+from engine.settings.labels import settings_line
+from engine.wording import counted
+
+_MOST_POINTS = 600
+_MOST_MARKS = 60
+_MOST_COURSES = 12
+_GREEDY_COLOUR = "#8c7ae6"
+_ACTION_COLOURS = (
+    "#2f86d6",
+    "#e2602b",
+    "#13a07a",
+    "#b565c9",
+    "#c4920a",
+    "#2aa9c2",
+    "#d95f8e",
+    "#6f9a2e",
+    "#6f87a3",
+)
+
+
+class Plotted(Enum):
+    RETURN = "Return"
+    REWARDS = "Sum of rewards"
+    LENGTH = "Episode length"
+    RMS_ERROR = "RMS error"
+    PINNED = "Pinned cell"
+
+
+_MEASURES: dict[Plotted, Measure] = {
+    Plotted.RETURN: "discounted",
+    Plotted.REWARDS: "rewards",
+    Plotted.LENGTH: "length",
+}
+_FOR_SWEEPS = {
+    Plotted.RETURN: "Start's value",
+    Plotted.REWARDS: "Largest change",
+    Plotted.LENGTH: "Backups",
+}
+
+
+class Axis(NamedTuple):
+    """What the x axis counts."""
+
+    label: str
+    unit: str
+
+    def at(self, place: Place) -> int:
+        return int(getattr(place, self.unit))
+
+    def goal(self, x: float, furthest: Place) -> Orders:
+        """The moment at a point of the axis."""
+        return Orders()._replace(**{self.unit: min(max(round(x), 0), self.at(furthest))})  # type: ignore[arg-type]
+
+
+class Shown(NamedTuple):
+    """A run to chart."""
+
+    progress: Progress
+    truth: Truth | None
+    label: str = ""
+    shade: float = 0.0
+
+
+def axis_for(progress: Progress, plotted: Plotted) -> Axis:
+    sweeps = progress.moment.method.sweeps
+    if plotted is Plotted.PINNED or progress.episode_count is None:
+        return Axis("Backup" if sweeps else "Step", "steps")
+    return Axis("Sweep" if sweeps else "Episode", "episodes")
+
+
+def _round_up(count: float) -> float:
+    """To one of a few round numbers, so that the axis seldom moves."""
+    unit = 10 ** math.floor(math.log10(max(count, 10)))
+    return float(next(unit * step for step in (1, 1.5, 2, 3, 5, 7.5, 10) if unit * step >= count))
+
+
+def _episodes(
+    shown: Shown, measure: Measure, span: tuple[float, float] | None, alone: bool
+) -> Iterator[Series]:
+    moment, curve = shown.progress.moment, shown.progress.curve
+    points = curve.points(measure)
+    points = (points.between(*span) if span else points).merged(_MOST_POINTS)
+    x, colour = points.episode.astype(float), moment.method.colour
+    if moment.method.sweeps:
+        yield Series(shown.label or "each sweep", colour, x, points.mean, shade=shown.shade)
+        return
+    window = _window(points)
+    if alone and points.count.max(initial=1) > 1:
+        middle, half = (points.most + points.least) / 2, (points.most - points.least) / 2
+        yield Series("extremes", colour, x, middle, half, Style.ENVELOPE, ranged=False)
+    elif alone:
+        yield Series("each episode", colour, x, points.mean, style=Style.FAINT, marked=len(x) < 50)
+    yield Series(
+        shown.label or f"mean of last {window:,}",
+        colour,
+        x,
+        points.smoothed(window),
+        shade=shown.shade,
+    )
+    if moment.agent.length and not shown.progress.in_the_past:
+        so_far = np.array([[curve.episodes + 1], [getattr(moment.agent, measure)]], float)
+        yield Series(
+            "", colour, *so_far, style=Style.POINTS, shade=shown.shade, ranged=curve.episodes < 10
+        )
+
+
+def _window(points: Points) -> int:
+    episodes = int(points.count.sum())
+    return max(10, int(_round_up(episodes) / 25), int(points.count.max(initial=1)))
+
+
+def _sampled(shown: Shown, axis: Axis, name: str) -> tuple[Floats, Floats]:
+    pairs = [(axis.at(s.place), getattr(s, name)) for s in shown.progress.samples]
+    x, y = np.array([pair for pair in pairs if not math.isnan(pair[1])], float).reshape(-1, 2).T
+    return x, y
+
+
+def _courses(
+    moment: Moment, traces: Sequence[Trace], truth: Truth | None, state: int
+) -> Iterator[Series]:
+    """A state's estimates over time, each with its true value as a dashed line."""
+    if not traces or traces[-1].place.ticks < moment.place.ticks:
+        traces = [*traces, Trace(moment.place, moment.raw_estimates)]
+    values = np.array([trace.estimates[state] for trace in traces], float)
+    steps = np.array([trace.place.steps for trace in traces], float)
+    names = moment.world.action_names(state)[:_MOST_COURSES] if moment.method.learns_q else ("V",)
+    for column, name in enumerate(names):
+        colour = _ACTION_COLOURS[column % len(_ACTION_COLOURS)]
+        yield Series(name, colour, steps, values[:, column])
+        if truth:
+            true = truth.solution.q[state, column] if truth.of_actions else truth.values[state]
+            across = np.array([0, _round_up(steps[-1])])
+            label = "true values" * (column == len(names) - 1)
+            yield Series(
+                label,
+                colour,
+                across,
+                np.full(2, true if math.isfinite(true) else np.nan),
+                style=Style.DASHED,
+            )
+
+
+def _series(
+    shown: Shown, plotted: Plotted, span: tuple[float, float] | None, alone: bool
+) -> Iterator[Series]:
+    moment, axis = shown.progress.moment, axis_for(shown.progress, plotted)
+    colour = moment.method.colour
+    if plotted is Plotted.RMS_ERROR:
+        yield Series(
+            shown.label or "against the truth",
+            colour,
+            *_sampled(shown, axis, "rms_error"),
+            shade=shown.shade,
+        )
+    elif shown.progress.episode_count is None:
+        x, total = _sampled(shown, axis, "total_reward")
+        yield Series(
+            shown.label or "over each lap",
+            colour,
+            x[1:],
+            np.diff(total) / np.diff(x),
+            shade=shown.shade,
+        )
+    else:
+        yield from _episodes(shown, _MEASURES[plotted], span, alone)
+        if plotted is Plotted.RETURN and alone and moment.method.learns_q:
+            x, worth = _sampled(shown, axis, "greedy_return")
+            yield Series("greedy policy, exact", _GREEDY_COLOUR, x, worth, ranged=False)
+
+
+def _marks(shown: Shown, plotted: Plotted, axis: Axis) -> Iterator[Mark]:
+    moment, truth = shown.progress.moment, shown.truth
+    if truth and plotted is Plotted.RETURN and axis.unit == "episodes":
+        follows = moment.method.follows_policy
+        level = (truth.solution if follows else truth.optimal).start_value
+        if level is not None:
+            yield Mark("true value" if follows else "optimal", level)
+    labels: dict[int, dict[str, None]] = {}
+    for event in shown.progress.history.events:
+        labels.setdefault(axis.at(event.place), {})[event.label or "driven by hand"] = None
+    # A stroke or a drag makes many events close together, and one mark stands for them all.
+    last, gap = -math.inf, axis.at(shown.progress.furthest) / _MOST_MARKS
+    for at, texts in labels.items():
+        if at > last + gap:
+            yield Mark("; ".join(list(texts)[-3:]), at, upright=True, quiet=True)
+            last = at
+
+
+def caption_of(moment: Moment, run_index: int = 0, events: int = 0) -> str:
+    method, (_, steps, episodes) = moment.method, moment.place
+    units = ("sweep", "backup") if method.sweeps else ("episode", "step")
+    parts = [
+        moment.world.name,
+        f"{method.title}, {settings_line(moment.settings)}"
+        + f", run {run_index}" * bool(run_index),
+        f"After {counted(episodes, units[0])}, {counted(steps, units[1])}"
+        + f", {counted(events, 'change')} on the way" * bool(events),
+    ]
+    return ". ".join(filter(None, parts)) + "."
+
+
+def run_chart(
+    runs: Sequence[Shown],
+    plotted: Plotted,
+    span: tuple[float, float] | None = None,
+    pinned: int | None = None,
+) -> Chart:
+    """`span` is the range of episodes in view, where that is not all of them."""
+    first = runs[0]
+    moment, axis = first.progress.moment, axis_for(first.progress, plotted)
+    label = _FOR_SWEEPS.get(plotted, plotted.value) if moment.method.sweeps else plotted.value
+    if plotted is Plotted.PINNED:
+        series = (
+            []
+            if pinned is None
+            else list(_courses(moment, first.progress.traces, first.truth, pinned))
+        )
+        label = (
+            "Pin a cell with the Inspect tool"
+            if pinned is None
+            else f"Values at {moment.world.state_name(pinned)}"
+        )
+    else:
+        series = [line for shown in runs for line in _series(shown, plotted, span, len(runs) == 1)]
+        label = "Reward per step" if axis.unit == "steps" and plotted in _MEASURES else label
+    reach = max(
+        axis.at(shown.progress.furthest) + bool(shown.progress.moment.agent.length)
+        for shown in runs
+    )
+    histories = [(s.progress.moment, s.progress.history) for s in runs]
+    return Chart(
+        x_label=axis.label,
+        y_label=label,
+        series=series,
+        marks=list(_marks(first, plotted, axis)),
+        x_limit=_round_up(reach),
+        trimmed=plotted in _MEASURES and axis.unit == "episodes" and not moment.method.sweeps,
+        caption=" ".join(caption_of(m, h.run_index, len(h.events)) for m, h in histories),
+    )
+
+
+def whole_chart(runs: Sequence[Shown], plotted: Plotted, pinned: int | None) -> Chart:
+    """For CSV: every point that is kept, not only as many as a screen can show."""
+    chart = run_chart(runs, plotted, pinned=pinned)
+    if plotted not in _MEASURES or runs[0].progress.episode_count is None:
+        return chart
+    each = [(shown, shown.progress.curve.points(_MEASURES[plotted])) for shown in runs]
+    raw = [Series(s.label or "each episode", "", p.episode.astype(float), p.mean) for s, p in each]
+    return replace(
+        chart, series=[*raw, *(line for line in chart.series if line.colour == _GREEDY_COLOUR)]
+    )

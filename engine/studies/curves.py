@@ -1,0 +1,239 @@
+"""The figures that average over many runs: learning curves and sweeps."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.exact.solving import best_policy
+from engine.learning.measures import Measure
+from engine.learning.preparing import task_for, truth_for
+from engine.runs.charts import MEASURE_TITLES, Chart, Mark, Series, Style
+from engine.runs.sheets import blank_if_unknown
+from engine.settings.labels import SYMBOLS
+from engine.settings.options import Settings
+from engine.studies.casting import CONTINUING_STEPS, Player, caption_for, cast, followed, timed
+from engine.studies.comparing import measure_named
+from engine.studies.lessons import Figure
+from engine.studies.running import Progress, run_studies
+from engine.studies.study import Result, Study
+from engine.wording import counted, with_margin
+from engine.worlds.world import World, compile_world
+
+Report = Callable[[Chart], None]
+_WHOLE_EPISODES = 8192
+_INTERIM_EPISODES = 100
+_PER_EPISODE = (Measure.RETURN, Measure.REWARDS, Measure.LENGTH)
+
+
+def _studies(players: Sequence[Player], figure: Figure, runs: int) -> list[Study]:
+    measure = measure_named(figure.measure)
+    if measure is Measure.EPISODES and not figure.steps:
+        figure = figure.but(steps=CONTINUING_STEPS)
+    players, steps = timed(players, figure)
+    lap = bool(steps) and not all(compile_world(player.world).can_end for player in players)
+    measure = Measure.REWARDS if lap and measure in _PER_EPISODE else measure
+    follows = measure in (Measure.ESTIMATE, Measure.CHOICE)
+    state, action = (
+        followed(players[0].world, figure.state, figure.action) if follows else (None, 0)
+    )
+    return [
+        Study(
+            p.world,
+            p.settings,
+            runs,
+            steps,
+            (measure,),
+            state,
+            action,
+            p.switch,
+            lap,
+            _WHOLE_EPISODES,
+        )
+        for p in players
+    ]
+
+
+def _measured(study: Study) -> str:
+    (measure,), world, state = study.measures, study.world, study.state or 0
+    if measure is Measure.ESTIMATE:
+        return f"Estimate of {world.state_name(state)}"
+    if measure is Measure.CHOICE:
+        return f"% {world.action_names(state)[study.action]} in {world.state_name(state)}"
+    if measure is Measure.EPISODES:
+        return "Episodes finished"
+    return (
+        "Reward per step" if study.lap and measure is Measure.REWARDS else MEASURE_TITLES[measure]
+    )
+
+
+def _marks(players: Sequence[Player], study: Study) -> list[Mark]:
+    """Exact levels are drawn only where they hold for all the players."""
+    first, (measure,) = players[0], study.measures
+    marks = []
+    if first.switch:
+        marks.append(Mark("the world changes", first.switch.after, upright=True))
+    world = first.switch.world if first.switch else first.world
+    if any(p.world != first.world or p.settings.gamma != first.settings.gamma for p in players):
+        return marks
+    controls = any(not p.settings.algorithm.follows_policy for p in players)
+    if (
+        measure is Measure.RETURN
+        and controls
+        and not any(p.settings.exploring_starts for p in players)
+    ):
+        best = best_policy(compile_world(world), first.settings.gamma, 0.0).start_value
+        marks += [] if best is None else [Mark("optimal", best)]
+    if measure is Measure.ESTIMATE:
+        truths = {
+            float(truth_for(task_for(world, p.settings)).values[study.state]) for p in players
+        }
+        marks += [
+            Mark("true value", value) for value in truths if len(truths) == 1 and np.isfinite(value)
+        ]
+    return marks
+
+
+def _scale(study: Study) -> float:
+    return 100.0 if study.measures[0] is Measure.CHOICE else 1.0
+
+
+def _table(heading: list[str], rows: list[tuple[list[object], list[tuple[float, float]]]]) -> Chart:
+    """Each row has some plain cells, and then means with their margins."""
+    plain = len(rows[0][0]) if rows else 0
+    margins = [text for name in heading[plain:] for text in (name, f"{name}, 95% margin")]
+    return Chart(
+        table=[
+            heading,
+            *(
+                [
+                    *(f"{c:,}" if isinstance(c, int) else str(c) for c in cells),
+                    *(with_margin(*f) for f in figures),
+                ]
+                for cells, figures in rows
+            ),
+        ],
+        table_rows=[
+            [*heading[:plain], *margins],
+            *(
+                [*cells, *(blank_if_unknown(x) for f in figures for x in f)]
+                for cells, figures in rows
+            ),
+        ],
+    )
+
+
+def _work(
+    studies: Sequence[Study],
+    draw: Callable[[Sequence[Result | None]], Chart],
+    report: Report,
+    cancel: threading.Event,
+) -> Chart:
+    def partial(progress: Progress) -> None:
+        report(replace(draw(progress.results), share=min(progress.share, 0.999)))
+
+    return draw(run_studies(studies, report=partial, cancel=cancel))
+
+
+def learning_curves(world: World, figure: Figure, report: Report, cancel: threading.Event) -> Chart:
+    players = cast(world, figure)
+    studies = _studies(players, figure, figure.runs)
+    study, marks = studies[0], _marks(players, studies[0])
+    (measure,), scale = study.measures, _scale(study)
+    across = "Time step" if study.lap else "Episode"
+    length = (
+        counted(study.steps, "step")
+        if study.steps
+        else counted(study.settings.episodes or 0, "episode")
+    )
+
+    def draw(results: Sequence[Result | None]) -> Chart:
+        series, rows = [], []
+        for player, result in zip(players, results, strict=True):
+            if result:
+                (mean, margin), places = result.curve(measure), result.places.astype(float)
+                series.append(
+                    Series(
+                        player.label,
+                        player.colour,
+                        places,
+                        mean * scale,
+                        margin * scale,
+                        shade=player.shade,
+                    )
+                )
+                spans = (result.overall, result.late, result.final)
+                figures = [
+                    (mean * scale, margin * scale) for mean, margin in (f(measure) for f in spans)
+                ]
+                rows.append(([player.label, result.runs, result.truncated], figures))
+        heading = ["Agent", "Runs", "Cut", "Whole run", "Last fifth", "At the end"]
+        how_many = f"Mean of {counted(figure.runs, 'run')} of {length}, with 95% bands"
+        return replace(
+            _table(heading, rows),
+            title=figure.title,
+            x_label=across,
+            y_label=_measured(study),
+            series=series,
+            marks=marks,
+            trimmed=measure in _PER_EPISODE and not study.lap,
+            caption=caption_for(players, how_many),
+        )
+
+    return _work(studies, draw, report, cancel)
+
+
+def at_value(player: Player, figure: Figure, value: float) -> Player:
+    return player._replace(settings=player.settings.but(**{figure.parameter: value}))
+
+
+def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event) -> Chart:
+    """Interim performance is the mean over a short run, and asymptotic that over a very long one."""
+    short = figure.episodes or _INTERIM_EPISODES
+    halves = [("interim", short, figure.runs, Style.DOTTED)]
+    halves += [("asymptotic", figure.long_episodes, figure.long_runs, Style.SOLID)] * bool(
+        figure.long_runs
+    )
+    lines, studies = [], []
+    for half, episodes, runs, style in halves:
+        timing = figure.but(episodes=episodes, steps=None)
+        endless = timed(cast(world, timing), timing)[1] is not None
+        timing = timing.but(steps=episodes * _INTERIM_EPISODES) if endless else timing
+        for player in cast(world, timing):
+            lines.append((player, half, style))
+            studies += _studies([at_value(player, figure, v) for v in figure.values], timing, runs)
+    (measure,), scale, count = studies[0].measures, _scale(studies[0]), len(figure.values)
+    unit = "hundred steps" if studies[0].steps else "episodes"
+    how_many = "; ".join(
+        f"{h}: {counted(r, 'run')} of {e:,} {unit}" for h, e, r, _ in halves
+    ).capitalize()
+    symbol = SYMBOLS[figure.parameter]
+    caption = caption_for(cast(world, figure), how_many, figure.parameter)
+
+    def draw(results: Sequence[Result | None]) -> Chart:
+        series, rows = [], []
+        for number, (player, half, style) in enumerate(lines):
+            own = results[number * count : (number + 1) * count]
+            points = scale * np.array([r.overall(measure) if r else (np.nan, np.nan) for r in own])
+            label, x = f"{player.label}, {half}", np.array(figure.values)
+            series.append(
+                Series(
+                    label, player.colour, x, points[:, 0], points[:, 1], style, player.shade, True
+                )
+            )
+            rows += [
+                ([label, v], [(m, e)])
+                for v, (m, e) in zip(figure.values, points.tolist(), strict=True)
+            ]
+        return replace(
+            _table(["Agent", symbol, "Mean"], rows),
+            title=figure.title,
+            x_label=f"{Settings.model_fields[figure.parameter].title} {symbol}",
+            y_label=_measured(studies[0]),
+            series=series,
+            trimmed=measure in _PER_EPISODE,
+            caption=caption,
+        )
+
+    return _work(studies, draw, report, cancel)

@@ -1,0 +1,114 @@
+"""A lesson: a few sentences, and the figures to compute in its world. Compare edits the same figures."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, field_validator
+
+import assets
+from engine.errors import suggestion
+from engine.files.reading import built_in_worlds, load_world
+from engine.files.revisions import revised
+from engine.settings.options import Positive, Settings
+from engine.studies.comparing import measure_named
+from engine.validation import AnyCase, Checked, Whole
+from engine.worlds.world import World
+
+MOST_AGENTS = 12
+FigureKind = Literal["curves", "sweep", "worlds", "estimates", "targets"]
+Swept = Literal["alpha", "epsilon", "gamma"]
+Runs = Annotated[Whole, Field(ge=1, le=1_000_000)]
+Text = Annotated[str, Field(max_length=5000)]
+
+
+class Contender(Checked):
+    """One agent of a figure. What it does not state, it takes from the lesson's world and settings."""
+
+    label: Text = ""
+    settings: Settings = Field(default_factory=Settings)
+    world: dict[str, Any] = Field(default_factory=dict)
+    """Changes to the world, such as other moves."""
+
+    def world_from(self, world: World) -> World:
+        return revised(world, self.world)
+
+
+class Upheaval(Checked):
+    """A change to the world after so many episodes."""
+
+    after: Positive
+    world: dict[str, Any]
+
+
+class Figure(Checked):
+    title: Text = ""
+    kind: Annotated[FigureKind, AnyCase] = "curves"
+    built_in: str | None = None
+    """A built-in world to use in place of the lesson's own."""
+    agents: list[Contender] = Field(min_length=1, max_length=MOST_AGENTS)
+    runs: Runs = 100
+    episodes: Positive | None = None
+    steps: Positive | None = None
+    measure: str = "return"
+    state: str | None = None
+    action: str | None = None
+    change: Upheaval | None = None
+    parameter: Annotated[Swept, AnyCase] = "alpha"
+    values: list[float] = Field([0.1, 0.3, 0.5, 0.7, 0.9], min_length=1, max_length=50)
+    long_episodes: Positive = 10_000
+    """For a sweep's asymptotic half, as is the next."""
+    long_runs: Annotated[Whole, Field(ge=0, le=1_000_000)] = 4
+    after: list[Annotated[Whole, Field(ge=0, le=10**7)]] = Field(
+        [0, 1, 10, 100], min_length=1, max_length=12
+    )
+    """The episodes after which `estimates` shows the values."""
+
+    @field_validator("measure")
+    @classmethod
+    def _known_measure(cls, name: str) -> str:
+        return measure_named(name).key
+
+    @field_validator("built_in")
+    @classmethod
+    def _known_world(cls, name: str) -> str:
+        if name not in built_in_worlds():
+            raise ValueError(
+                f"there is no such built-in world. {suggestion(name, built_in_worlds())}"
+            )
+        return name
+
+    def stage(self, world: World) -> World:
+        """The world that its agents start from."""
+        return load_world(built_in_worlds()[self.built_in]) if self.built_in else world
+
+
+def _first_figure() -> list[Figure]:
+    agents = [Contender(settings=Settings(method=name)) for name in ("sarsa", "q-learning")]
+    return [Figure(agents=agents)]
+
+
+class Lesson(Checked):
+    title: Text = ""
+    predict: Text = ""
+    watch: Text = ""
+    try_next: Text = ""
+    typed: Text = ""
+    """Episodes for the typed-episodes window."""
+    figures: list[Figure] = Field(default_factory=_first_figure, min_length=1, max_length=12)
+
+    def with_figure(self, number: int, figure: Figure) -> "Lesson":
+        """In place of the one with that number or, past the last, after it."""
+        return self.but(figures=[*self.figures[:number], figure, *self.figures[number + 1 :]])
+
+
+class _Sections(Checked):
+    lesson: Lesson = Field(default_factory=Lesson)
+
+
+def lesson_from(sections: Mapping[str, Any]) -> Lesson:
+    return _Sections.check({"lesson": sections.get("lesson")}).lesson
+
+
+def built_in_lessons() -> list[Path]:
+    return sorted((assets.FOLDER / "lessons").glob("*.toml"))

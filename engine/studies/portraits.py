@@ -1,0 +1,148 @@
+"""The figures that look inside single runs: their worlds, their estimates and their targets."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from engine.errors import CancelledError, InputError
+from engine.explaining.cells import exact_text
+from engine.learning.preparing import truth_for
+from engine.learning.records import Tick
+from engine.learning.state import RECORDS_KEPT, Orders
+from engine.learning.task import check_episodes
+from engine.runs.charts import Chart, Mark, Pictured, Series, Style
+from engine.runs.run import Run
+from engine.runs.sheets import blank_if_unknown
+from engine.studies.casting import Player, caption_for, cast, followed, run_of, timed
+from engine.studies.curves import Report
+from engine.studies.lessons import Figure
+from engine.wording import counted, number
+from engine.worlds.world import World
+
+_MOST_STATES = 200
+_BARS = 40
+_MOST_TARGET_TICKS = 5_000_000
+
+
+def _checker(cancel: threading.Event) -> Callable[[], None]:
+    def check() -> None:
+        if cancel.is_set():
+            raise CancelledError
+
+    return check
+
+
+def _with_table(chart: Chart, rows: list[list[object]]) -> Chart:
+    def text(cell: object) -> str:
+        return (
+            exact_text(cell)
+            if isinstance(cell, float)
+            else f"{cell:,}"
+            if isinstance(cell, int)
+            else str(cell)
+        )
+
+    full = [[blank_if_unknown(c) if isinstance(c, float) else c for c in row] for row in rows]
+    return replace(chart, table=[[text(cell) for cell in row] for row in rows], table_rows=full)
+
+
+def worlds(world: World, figure: Figure, report: Report, cancel: threading.Event) -> Chart:
+    """Each agent's world, at the end of its first run."""
+    players, steps = timed(cast(world, figure), figure)
+    chart = Chart(figure.title, caption=caption_for(players, "One run each"))
+    rows: list[list[object]] = [
+        ["Agent", "Episodes", "Steps", "Start's estimate", "Its true value"]
+    ]
+    for done, player in enumerate(players, 1):
+        run = run_of(player, steps, 0, _checker(cancel))
+        mdp, moment = run.task.mdp, run.moment
+        values = [mdp.start_value(moment.values), mdp.start_value(truth_for(run.task).values)]
+        rows.append([player.label, run.episodes, run.steps, *values])
+        chart = _with_table(
+            replace(chart, pictures=[*chart.pictures, Pictured(player.label, moment)]), rows
+        )
+        report(replace(chart, share=min(done / len(players), 0.999)))
+    return chart
+
+
+def _episodic_run(player: Player) -> Run:
+    run = Run(player.world, player.settings)
+    check_episodes(run.task.mdp, run.settings, "another kind of figure")
+    return run
+
+
+def estimates(world: World, figure: Figure, report: Report, cancel: threading.Event) -> Chart:
+    """The first agent's value for each state, after some numbers of episodes."""
+    player, check = cast(world, figure)[0], _checker(cancel)
+    run = _episodic_run(player)
+    truth = truth_for(run.task)
+    states = np.flatnonzero(truth.judged)[:_MOST_STATES]
+    x, stops, series = np.arange(len(states), dtype=float), sorted(set(figure.after)), []
+    for place, episodes in enumerate(stops):
+        while not run.proceed(Orders(episodes=episodes), 0.02):
+            check()
+        label, shade = f"after {counted(episodes, 'episode')}", 1 - (place + 1) / len(stops)
+        series.append(Series(label, player.colour, x, run.values[states], shade=shade, marked=True))
+    series.append(Series("true values", "", x, truth.values[states], style=Style.DASHED))
+    names = [player.world.state_name(state) for state in states.tolist()]
+    rows: list[list[object]] = [["State", *(line.label for line in series)]]
+    rows += [[name, *(float(line.y[n]) for line in series)] for n, name in enumerate(names)]
+    caption = caption_for([player], f"One run of {player.label}")
+    return _with_table(
+        Chart(figure.title, "State", "Estimate", series, x_names=names, caption=caption), rows
+    )
+
+
+def _targets_of(run: Run, state: int, episodes: int, check: Callable[[], None]) -> list[float]:
+    found: list[float] = []
+    while run.episodes < episodes and run.ticks < _MOST_TARGET_TICKS:
+        check()
+        before = run.ticks
+        run.proceed(Orders(ticks=before + RECORDS_KEPT, episodes=episodes))
+        records = run.records[before - run.ticks :]
+        updates = np.isin(records["kind"], (Tick.LEARN, Tick.UPDATE, Tick.BACKUP))
+        found += records["target"][updates & (records["state"] == state)].tolist()
+    return found
+
+
+def targets(world: World, figure: Figure, report: Report, cancel: threading.Event) -> Chart:
+    """For each agent, a histogram of the targets that one state was moved towards in one run."""
+    players = timed(cast(world, figure), figure.but(steps=None))[0]
+    runs = [_episodic_run(player) for player in players]
+    state = followed(players[0].world, figure.state, None)[0]
+    name, true = players[0].world.state_name(state), float(truth_for(runs[0].task).values[state])
+    each = [
+        np.array(_targets_of(r, state, r.settings.episodes or 500, _checker(cancel))) for r in runs
+    ]
+    if not all(map(len, each)):
+        raise InputError(
+            f"An agent never updated {name}. Choose a state on its way, or more episodes."
+        )
+    low, high = np.quantile(np.concatenate(each), [0.002, 0.998])
+    edges = np.histogram_bin_edges([low, high], _BARS)
+    series, rows = (
+        [],
+        list[list[object]]([["Agent", "Targets", "Mean", "Bias", "Standard deviation"]]),
+    )
+    for player, found in zip(players, each, strict=True):
+        shares = 100 * np.histogram(found, edges)[0] / len(found)
+        series.append(
+            Series(player.label, player.colour, edges, shares, style=Style.BARS, shade=player.shade)
+        )
+        rows.append(
+            [
+                player.label,
+                len(found),
+                float(found.mean()),
+                float(found.mean() - true),
+                float(found.std()),
+            ]
+        )
+    marks = [Mark(f"true value {number(true)}", true, upright=True)] if np.isfinite(true) else []
+    caption = caption_for(players, f"One run each of {counted(runs[0].episodes, 'episode')}")
+    return _with_table(
+        Chart(figure.title, f"Target for {name}", "% of updates", series, marks, caption=caption),
+        rows,
+    )
