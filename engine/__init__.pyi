@@ -1,6 +1,6 @@
 from .arrays import Flags as Flags, Floats as Floats, Integers as Integers
 from .cli.arguments import installed_version as installed_version
-from .cli.commands import study_from as study_from
+from .cli.commands import rendering as rendering
 from .errors import CancelledError as CancelledError, InputError as InputError
 from .exact.solution import Solution as Solution, why_not_finite as why_not_finite
 from .exact.solving import (
@@ -8,6 +8,7 @@ from .exact.solving import (
     evaluate as evaluate,
     fewest_steps as fewest_steps,
     greedy_return as greedy_return,
+    most_direct as most_direct,
     solve as solve,
 )
 from .exact.truth import Truth as Truth
@@ -28,6 +29,8 @@ from .explaining.notation import (
     signed as signed,
 )
 from .explaining.pseudocode import Phase as Phase, pseudocode as pseudocode
+from .explaining.worksheets import worksheet as worksheet
+from .files.clipboard import clipboard_text as clipboard_text, read_piece as read_piece
 from .files.dialects import (
     DIALECTS as DIALECTS,
     AmbiguousMapError as AmbiguousMapError,
@@ -44,6 +47,7 @@ from .files.reading import (
     Reading as Reading,
     built_in_worlds as built_in_worlds,
     load_world as load_world,
+    locate as locate,
     open_world as open_world,
     read_any as read_any,
 )
@@ -54,6 +58,7 @@ from .learning.measures import Measure as Measure
 from .learning.records import MOVING as MOVING, NO_STATE as NO_STATE, Record as Record, Tick as Tick
 from .learning.state import Orders as Orders, Watch as Watch
 from .learning.task import Task as Task, resolve as resolve
+from .runs.analyst import Assessment as Assessment
 from .runs.charts import (
     MEASURE_TITLES as MEASURE_TITLES,
     Chart as Chart,
@@ -107,9 +112,16 @@ from .runs.warming import (
 from .settings.labels import SYMBOLS as SYMBOLS, settings_line as settings_line
 from .settings.methods import METHODS as METHODS, Family as Family, Method as Method
 from .settings.options import Settings as Settings
-from .studies.casting import Player as Player, cast as cast, run_of as run_of, timed as timed
+from .studies.casting import (
+    Player as Player,
+    cast as cast,
+    one_run as one_run,
+    run_of as run_of,
+    timed as timed,
+    warm_for_figure as warm_for_figure,
+)
 from .studies.comparing import compare as compare
-from .studies.curves import at_value as at_value
+from .studies.curves import learning_curves as learning_curves
 from .studies.figures import chart_of as chart_of
 from .studies.lessons import (
     MOST_AGENTS as MOST_AGENTS,
@@ -134,9 +146,10 @@ from .worlds.edits import (
     point as point,
     resize as resize,
     with_policy as with_policy,
+    with_slip as with_slip,
 )
 from .worlds.generators import maze as maze, rooms as rooms, scattered as scattered
-from .worlds.graph import Graph as Graph
+from .worlds.graph import Graph as Graph, Transition as Transition
 from .worlds.grid import (
     LARGEST_SIDE as LARGEST_SIDE,
     STANDABLE as STANDABLE,

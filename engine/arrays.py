@@ -1,6 +1,6 @@
 """Names for array types, and arrays of named records."""
 
-from typing import Annotated, Any, TypeVar, get_args, get_type_hints
+from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +39,8 @@ def frozen(array: _Array) -> _Array:
     return array
 
 
-def copy_bytes(array: Records) -> Records:
+def copy_bytes(array: _Array) -> _Array:
     """A copy in one piece. numpy copies records field by field, which is many times slower."""
-    return array.view(np.uint8).copy().view(array.dtype) if array.size else array.copy()
+    return cast(
+        _Array, array.view(np.uint8).copy().view(array.dtype) if array.size else array.copy()
+    )

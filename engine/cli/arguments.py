@@ -31,8 +31,8 @@ _CHOICES = {
 
 
 class _Parser(ArgumentParser):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, allow_abbrev=False, **options)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)
         # By itself argparse takes -1e3 and -0.1,0.5 for options.
         self._negative_number_matcher = re.compile(r"-\.?\d|-inf")
 

@@ -2,8 +2,10 @@
 
 import json
 import sys
+import threading
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -51,23 +53,26 @@ def _study(world: World, settings: Settings, arguments: Namespace) -> Study:
     return Study(world, settings, arguments.runs, arguments.steps, measures)
 
 
-def _carry_out(studies: Sequence[Study], arguments: Namespace) -> list[Result]:
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], object]]:
+    """It appears only on a terminal, and only once the work has taken a second."""
     with tqdm(
         desc="Learning", total=1.0, delay=1, leave=False, disable=None, bar_format=_BAR
     ) as bar:
+        yield lambda share: bar.update(min(share, 0.999) - bar.n)
+
+
+def _carry_out(studies: Sequence[Study], arguments: Namespace) -> list[Result]:
+    with _progress_bar() as show:
 
         def report(progress: Progress) -> None:
-            bar.update(min(progress.share, 0.999) - bar.n)
+            show(progress.share)
 
         return run_studies(studies, arguments.threads, report)
 
 
 def _print(arguments: Namespace, data: Any, text: Any) -> None:
     print(json.dumps(data(), allow_nan=False) if arguments.json else text())
-
-
-def study_from(arguments: Namespace) -> Study:
-    return _study(_world(arguments), Settings(**_given(arguments)), arguments)
 
 
 def _write_trace(study: Study, path: str) -> None:
@@ -78,7 +83,7 @@ def _write_trace(study: Study, path: str) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    study = study_from(arguments)
+    study = _study(_world(arguments), Settings(**_given(arguments)), arguments)
     if arguments.trace:
         _write_trace(study, arguments.trace)
     (result,) = _carry_out([study], arguments)
@@ -127,3 +132,25 @@ def solve(arguments: Namespace) -> None:
     _print(
         arguments, lambda: data, lambda: reports.solution_text(world, solution, asked, world.name)
     )
+
+
+def rendering(arguments: Namespace) -> tuple["engine.Moment", "engine.Chart"]:
+    """For `render`: the end of the first run, and the curve of all."""
+    world, settings = _world(arguments), Settings(**_given(arguments))
+    resolved = resolve(world, settings)
+    goal_for(engine.Task(engine.compile_world(world), resolved), arguments.steps)
+    figure = engine.Figure.check(
+        {
+            "agents": [{"settings": settings}],
+            "runs": arguments.runs,
+            "steps": arguments.steps,
+            "measure": "rms-error" if resolved.algorithm.follows_policy else "return",
+        }
+    )
+    with _progress_bar() as show:
+
+        def report(chart: "engine.Chart") -> None:
+            show(chart.share)
+
+        chart = engine.learning_curves(world, figure, report, threading.Event(), arguments.threads)
+    return engine.one_run(world, figure, 0, 0, lambda: None).moment, chart

@@ -46,7 +46,7 @@ def _evenly(result: Result, measure: Measure, width: int) -> Floats:
     means, counts = result.means(measure), result.counts
     firsts = np.flatnonzero((np.cumsum(counts) - counts) % width == 0)
     if width == 1 or measure in _AT_THE_END:
-        return means[np.append(firsts[1:], len(means))[: len(firsts)] - 1]
+        return np.asarray(means[np.append(firsts[1:], len(means))[: len(firsts)] - 1])
     return np.asarray(np.add.reduceat(means * counts, firsts) / np.add.reduceat(counts, firsts))
 
 
@@ -93,8 +93,11 @@ def values_text(world: World, values: Floats) -> str:
     texts = [number(value) if math.isfinite(value) else "none" for value in values.tolist()]
     if not isinstance(world, Grid):
         return columns(list(zip(world.states, texts, strict=True)))
-    signs = {Kind.WALL: "#", Kind.CLIFF: "C", Kind.GOAL: "G", Kind.HOLE: "H"}
-    cells = [signs.get(kind, text) for kind, text in zip(world.kinds.flat, texts, strict=True)]
+    signs: dict[int, str] = {Kind.WALL: "#", Kind.CLIFF: "C", Kind.GOAL: "G", Kind.HOLE: "H"}
+    cells = [
+        signs.get(kind, text)
+        for kind, text in zip(world.kinds.ravel().tolist(), texts, strict=True)
+    ]
     return columns(np.array(cells).reshape(world.shape).tolist(), first_left=False)
 
 

@@ -4,7 +4,7 @@ A policy changes only where that is a real gain. So it can stop ending only by f
 pays for ever, which is how such loops are found.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -80,9 +80,9 @@ def _evaluate(problem: Problem, policy: Integers) -> tuple[Floats, Flags]:
     solved = np.zeros((len(policy), 2))
     # The second try is slightly discounted, so that its values are at least a guide to improving.
     for diagonal in (1.0, 1.0 + 0.01 / LONGEST) if len(nodes) else ():
-        system = sparse.csr_array(diagonal * sparse.eye_array(len(nodes)) - onward)
+        system = sparse.csc_array(diagonal * sparse.eye_array(len(nodes)) - onward)
         try:
-            solved[nodes] = splu(system.T, **_DIAGONAL_PIVOTS).solve(wanted, trans="T")
+            solved[nodes] = splu(system, **_DIAGONAL_PIVOTS).solve(wanted)
         except RuntimeError:  # singular to working precision
             continue
         steps = solved[nodes, 1]
@@ -92,7 +92,7 @@ def _evaluate(problem: Problem, policy: Integers) -> tuple[Floats, Flags]:
 
 
 # The system is diagonally dominant, and without row swaps even tiny values keep all their digits.
-_DIAGONAL_PIVOTS: dict[str, object] = {
+_DIAGONAL_PIVOTS: dict[str, Any] = {
     "permc_spec": "MMD_AT_PLUS_A",
     "diag_pivot_thresh": 0.0,
     "relax": 1,

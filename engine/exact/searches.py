@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.arrays import Flags, Integers
 from engine.exact.problem import Problem
@@ -81,7 +82,7 @@ def _predecessors(problem: Problem) -> tuple[Integers, Integers]:
     )
 
 
-def routes_to(problem: Problem, allowed: Flags, *stages: Flags) -> Routes:
+def routes_to(problem: Problem, allowed: Flags, *stages: ArrayLike) -> Routes:
     """Search back from the first targets, then from those of the next stage not yet found."""
     nodes = len(allowed)
     routes = Routes(np.zeros(nodes, np.int64), np.full(nodes, -1), np.zeros(allowed.shape, bool))

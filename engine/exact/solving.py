@@ -2,6 +2,8 @@
 
 from functools import lru_cache
 
+import numpy as np
+
 from engine.arrays import Flags, frozen
 from engine.exact.problem import Problem, problem_of
 from engine.exact.searches import routes_to
@@ -43,6 +45,15 @@ def fewest_steps(mdp: Mdp) -> int:
     problem = _problem(mdp, 1.0)
     distance = routes_to(problem, problem.allowed, (problem.ending > 0).any(axis=1)).distance
     return int(distance[mdp.starts].max()) + 1
+
+
+def most_direct(solution: Solution) -> Flags:
+    """Of the best actions, those that bring the end nearer, in the states that have any."""
+    problem = _problem(solution.mdp, 1.0)
+    best = np.vstack([solution.greedy, problem.allowed[-1]])
+    exits = best & (problem.ending > 0)
+    direct = (routes_to(problem, best, exits.any(axis=1)).progress | exits)[:-1]
+    return np.where(direct.any(axis=1, keepdims=True), direct, solution.greedy)
 
 
 def solve(

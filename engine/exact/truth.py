@@ -6,8 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
+import engine
 from engine.arrays import Flags, Floats
 from engine.exact.solution import Solution
+from engine.worlds.paths import Route, likeliest_route
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +36,11 @@ class Truth:
         """The judged states by actions or, for V, by one column."""
         solution = self.solution
         return (solution.q if self.of_actions else solution.values[:, None])[self.judged]
+
+    @cached_property
+    def route(self) -> Route:
+        """An optimal one. Where many actions are equally good, it is the shortest."""
+        return likeliest_route(self.optimal.mdp, engine.most_direct(self.optimal))
 
     def rms_error(self, estimates: Floats) -> float:
         """Takes Q as states by actions, or V. NaN if there is nothing to judge."""

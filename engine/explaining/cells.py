@@ -33,7 +33,7 @@ def exact_text(value: float) -> str:
     return signed(value, 5) if math.isfinite(value) else "none"
 
 
-def _leads_to(moment: Moment, state: int, action: int) -> str:
+def leads_to(moment: Moment, state: int, action: int) -> str:
     chances: dict[str, float] = defaultdict(float)
     world, mdp = moment.world, moment.mdp
     pair = state * mdp.width + action
@@ -75,7 +75,7 @@ def state_facts(moment: Moment, truth: Truth | None, state: int) -> StateFacts:
             name,
             signed(moment.q[state, a], 5) + " (untried)" * (not moment.tried[state, a]),
             exact_text(truth.solution.q[state, a]) if truth else "",
-            _leads_to(moment, state, a),
+            leads_to(moment, state, a),
             bool(moment.greedy[state, a]),
         )
         for a, name in enumerate(world.action_names(state)[:_MOST_ACTIONS])

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.arrays import Floats
 from engine.explaining.notation import Figures, Notation, Piece, Role, signed
 from engine.learning.records import NO_STATE, Record
 from engine.runs.moment import Moment, Tables
@@ -102,7 +103,9 @@ def change_sum(record: Record, name: str = "new value") -> Sum:
     return Sum(name, Role.NEW, pieces)
 
 
-def backup_sums(moment: Moment, before: Tables, record: Record) -> list[Sum]:
+def backup_sums(
+    moment: Moment, before: Tables, record: Record, chances: Floats | None
+) -> list[Sum]:
     """Each action's value, as the loop found it, with the terms that it added up."""
     state, values = int(record.state), moment.backed_up[record.state]
     names = moment.world.action_names(state)
@@ -120,6 +123,7 @@ def backup_sums(moment: Moment, before: Tables, record: Record) -> list[Sum]:
                     Piece("]"),
                 ]
             terms += term
+        name += "" if chances is None else f", π {signed(chances[action], 3)}"
         terms = terms or [Piece(f"Σ over {len(branches)} outcomes")]
         sums.append(
             Sum(

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
+from engine.arrays import Floats
+from engine.exact.solution import chances_of
 from engine.explaining import equations, reasons
 from engine.explaining.diagrams import Node, backup_diagram, used_next_actions
 from engine.explaining.notation import Notation, Role, signed
@@ -88,7 +92,10 @@ class Explanation:
             ]
         if moment.method.sweeps:
             change = [equations.change_sum(record)] if record.kind == Tick.BACKUP else []
-            return equations.backup_sums(moment, self.before, record) + change
+            return (
+                equations.backup_sums(moment, self.before, record, self.chances if change else None)
+                + change
+            )
         if moment.method.driver is Driver.ROLLOUT:
             done = moment.mdp.width if self.moved else int(record.action) + 1
             return equations.rollout_sums(moment, int(record.state), done)
@@ -114,6 +121,16 @@ class Explanation:
     @cached_property
     def choice(self) -> reasons.Choice | None:
         return reasons.why_action(self.moment, self.record) if self.moved else None
+
+    @property
+    def chances(self) -> Floats | None:
+        """For a backup that averages over a policy, each action's chance."""
+        moment, record = self.moment, self.record
+        if moment.method.rule != "policy_value":
+            return None
+        return np.asarray(
+            chances_of(moment.mdp, moment.preferred, record.target_epsilon)[record.state]
+        )
 
     @property
     def landing(self) -> str:

@@ -20,7 +20,7 @@ from engine.learning.loop import begin
 from engine.learning.machine import Machine
 from engine.learning.notes import record
 from engine.learning.records import NO_ACTION, NO_STATE, Record, Tick
-from engine.learning.state import RECORDS_KEPT, Sim
+from engine.learning.state import Sim
 from engine.learning.task import Task
 from engine.learning.updating import learn, write
 from engine.learning.variants import variant_for
@@ -133,7 +133,7 @@ def _work(
     machine = Machine(variant_for(settings.algorithm, stage), task, 0)
     slots = np.zeros((len(machine.memory.successors), stage.state_count + 1, 2), np.int64)
     machine.memory = machine.memory._replace(successors=slots)
-    sim, records, step = machine.sim, [], 1
+    sim, records, step = machine.sim, list[Record](), 1
     with np.errstate(over="ignore"):  # The generator's arithmetic is meant to wrap round.
         begin(sim, False)
         for state, name in enumerate(stage.states):
@@ -143,8 +143,9 @@ def _work(
                 for table in range(1 + settings.algorithm.double):
                     write(sim, state, action, table, value)
         for episode in episodes:
-            for _ in _learn_from(sim, settings, list(_moves(stage, episode, step, settings))):
-                records.append(machine.memory.records[sim.agent.ticks % RECORDS_KEPT].copy())
+            updates = _learn_from(sim, settings, list(_moves(stage, episode, step, settings)))
+            # No ticks are counted here, so each record lands in the first place of the ring.
+            records.extend(machine.memory.records[0].copy() for _ in updates)
             step += len(episode)
         if settings.algorithm.driver is Driver.BATCH:
             batch.refit(sim)

@@ -14,10 +14,12 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if risky else cell
 
 
-def write_csv(path: str | os.PathLike[str], rows: Iterable[Sequence[object]]) -> None:
-    """Numbers are written in full. None is an empty cell."""
+def write_csv(
+    path: str | os.PathLike[str], rows: Iterable[Sequence[object]], for_excel: bool = False
+) -> None:
+    """Numbers are written in full. None is an empty cell. Excel needs a mark to see that it is UTF-8."""
     with replacing(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
+        text = io.TextIOWrapper(file, encoding="utf-8-sig" if for_excel else "utf-8", newline="")
         try:
             csv.writer(text).writerows(map(_as_text, row) for row in rows)
         finally:

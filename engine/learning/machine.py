@@ -195,7 +195,7 @@ class Machine:
         used = memory._replace(
             trajectory=memory.trajectory[: self._remembered], bins=memory.bins[:0]
         )
-        return Memory(*map(copy_bytes, used))
+        return Memory._make(copy_bytes(np.asarray(array)) for array in used)
 
     def copy(self, episodes: int) -> "Machine":
         """A copy, with the bins of that many episodes."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import engine
 from engine.exact.truth import Truth
+from engine.learning.conditions import error_floor
 from engine.learning.preparing import truth_for
 from engine.learning.task import Task
 from engine.runs.hints import learning_hints, world_hints
@@ -30,6 +31,8 @@ class Assessment(NamedTuple):
     """Tells one run from another."""
     task: Task
     ticks: int
+    floor: str | None
+    """Why the error will not go to 0."""
     truth: Truth
     rms_error: float
     greedy_return: float
@@ -104,12 +107,14 @@ class Analyst:
         if self._known is None or self._known[0] is not moment.task:
             truth = truth_for(moment.task)
             # Worked out here, so that the window finds them ready.
-            _ = truth.values, truth.table, truth.solution.greedy, moment.mdp.likeliest
+            _ = truth.values, truth.table, truth.solution.greedy, truth.route
             self._known = moment.task, truth, tuple(world_hints(moment.world, truth))
         task, truth, hints = self._known
         error, worth = self._measured(moment, truth)
         hints += tuple(learning_hints(moment, truth, worth))
-        return Assessment(run, task, moment.place.ticks, truth, error, worth, hints)
+        return Assessment(
+            run, task, moment.place.ticks, error_floor(task), truth, error, worth, hints
+        )
 
     def _measured(self, tables: Tables, truth: Truth) -> tuple[float, float]:
         error = truth.rms_error(tables.estimates)

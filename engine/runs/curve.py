@@ -12,10 +12,10 @@ Measure = Literal["discounted", "rewards", "length"]
 
 
 class Points(NamedTuple):
-    """Each stands for `count` episodes, of which the last is number `episode`, counting from 1."""
+    """Each stands for `size` episodes, of which the last is number `episode`, counting from 1."""
 
     episode: Integers
-    count: Integers
+    size: Integers
     mean: Floats
     least: Floats
     most: Floats
@@ -24,14 +24,14 @@ class Points(NamedTuple):
         """At most about this many points, over equal spans of episodes."""
         if len(self.episode) <= limit:
             return self
-        span = -(-int(self.count.sum()) // limit)
+        span = -(-int(self.size.sum()) // limit)
         group = (self.episode - 1) // span
         firsts = np.flatnonzero(np.diff(group, prepend=-1))
-        count = np.add.reduceat(self.count, firsts)
+        count = np.add.reduceat(self.size, firsts)
         return Points(
             np.maximum.reduceat(self.episode, firsts),
             count,
-            np.add.reduceat(self.mean * self.count, firsts) / count,
+            np.add.reduceat(self.mean * self.size, firsts) / count,
             np.minimum.reduceat(self.least, firsts),
             np.maximum.reduceat(self.most, firsts),
         )
@@ -39,12 +39,15 @@ class Points(NamedTuple):
     def between(self, first: float, last: float) -> "Points":
         """Those in a range of episodes, and one more on each side."""
         low, high = np.searchsorted(self.episode, [first, last])
-        return Points(*(column[max(low - 1, 0) : high + 1] for column in self))
+        part = slice(max(low - 1, 0), high + 1)
+        return Points(
+            self.episode[part], self.size[part], self.mean[part], self.least[part], self.most[part]
+        )
 
     def smoothed(self, window: int) -> Floats:
         """At each point, the mean over about the last `window` episodes."""
-        sums = np.append(0.0, np.cumsum(self.mean * self.count))
-        counts = np.append(0, np.cumsum(self.count))
+        sums = np.append(0.0, np.cumsum(self.mean * self.size))
+        counts = np.append(0, np.cumsum(self.size))
         back = np.maximum(np.searchsorted(counts, counts[1:] - window, side="right") - 1, 0)
         return np.asarray((sums[1:] - sums[back]) / (counts[1:] - counts[back]))
 

@@ -26,7 +26,7 @@ Errand = Generator[float, None, str | None]
 FLAT_OUT = math.inf
 _numbers = itertools.count(1)
 _SLICE = 0.006
-_WATCHABLE = 8.0
+WATCHABLE = 8.0
 _BACK_STOP = 500
 
 
@@ -191,7 +191,7 @@ class Pilot:
         """Show the episode of the last tick from its start, slowly enough to follow."""
         goal = Orders(episodes=self._episodes_before + 1)
         yield from self.episode_back()
-        yield from self._pace(lambda: goal, lambda: min(self.speed(), _WATCHABLE))
+        yield from self._pace(lambda: goal, lambda: min(self.speed(), WATCHABLE))
         return None
 
     def drive(self, action: int) -> Errand:

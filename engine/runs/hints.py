@@ -31,6 +31,14 @@ def is_optimal(greedy_return: float, truth: Truth) -> bool:
     return math.isclose(greedy_return, best, rel_tol=1e-9, abs_tol=1e-300)
 
 
+def _prefers_a_hole(grid: Grid, truth: Truth) -> bool:
+    """On ice the best route may graze a hole, so it counts only if the move aims at it."""
+    *_, last, end = truth.route.states
+    ends = truth.optimal.mdp.total(truth.optimal.mdp.outcomes["landing"] == end)[last]
+    aims = ends[truth.optimal.greedy[last]].min() > 0.5
+    return bool(aims and grid.kinds.flat[end] == Kind.HOLE and (grid.kinds == Kind.GOAL).any())
+
+
 def world_hints(world: World, truth: Truth) -> Iterator[str]:
     """What is amiss before any learning."""
     optimal = truth.optimal
@@ -46,10 +54,8 @@ def world_hints(world: World, truth: Truth) -> Iterator[str]:
             f"γ = {gamma:g} is too small for the goal to matter at the start, {steps} steps away: "
             "raise it."
         )
-    elif isinstance(world, Grid) and (world.kinds == Kind.GOAL).any():
-        route = likeliest_route(mdp, optimal.greedy)
-        if world.kinds.ravel()[route.states[-1]] == Kind.HOLE and mdp.is_certain:
-            yield "Jumping into a hole beats reaching the goal: make holes cost more, or steps less."
+    elif isinstance(world, Grid) and _prefers_a_hole(world, truth):
+        yield "Jumping into a hole beats reaching the goal: make holes cost more, or steps less."
     choosing = mdp.reachable & (mdp.action_counts > 1) & np.isfinite(optimal.values)
     indifferent = (optimal.greedy == mdp.available).all(axis=1)[choosing]
     if indifferent.size and indifferent.mean() > 0.9:

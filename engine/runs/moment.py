@@ -106,7 +106,7 @@ class Tables:
     def tried(self) -> Flags:
         """States by actions: whether `q` rests on anything but the initial value."""
         if self.method.driver is Driver.ROLLOUT:
-            return (self.updates > 0) | (self._by_action("q") != 0)
+            return np.asarray((self.updates > 0) | (self._by_action("q") != 0))
         known = self.visits[:, None] > 0 if self.looks_ahead else self.updates > 0
         return known & self.mdp.available
 
@@ -169,4 +169,4 @@ class Moment(Tables):
         """The latest moves, as far back as the start of their episode."""
         kinds = self.records["kind"]
         moves = self.records[(kinds == MOVING[0]) | (kinds == MOVING[1])]
-        return moves[moves["episode"] == moves["episode"][-1]] if len(moves) else moves
+        return np.compress(moves["episode"] == moves["episode"][-1:], moves)

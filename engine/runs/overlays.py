@@ -41,7 +41,7 @@ def overlay_of(tables: Tables, truth: Truth | None, layer: Layer) -> Overlay:
     mdp, method = tables.mdp, tables.method
     name = "max Q" if method.learns_q else "V"
     remark = "Arrows over V look one step ahead, which needs the model." * tables.looks_ahead
-    known = tables.tried.any(axis=1)
+    known = np.asarray(tables.tried.any(axis=1))
     if tables.settings.initial and "initial" in method.settings:
         known = mdp.live
     own = Overlay(

@@ -104,7 +104,7 @@ def _episodes(
         yield Series(shown.label or "each sweep", colour, x, points.mean, shade=shown.shade)
         return
     window = _window(points)
-    if alone and points.count.max(initial=1) > 1:
+    if alone and points.size.max(initial=1) > 1:
         middle, half = (points.most + points.least) / 2, (points.most - points.least) / 2
         yield Series("extremes", colour, x, middle, half, Style.ENVELOPE, ranged=False)
     elif alone:
@@ -117,15 +117,21 @@ def _episodes(
         shade=shown.shade,
     )
     if moment.agent.length and not shown.progress.in_the_past:
-        so_far = np.array([[curve.episodes + 1], [getattr(moment.agent, measure)]], float)
+        at, so_far = np.array([[curve.episodes + 1], [getattr(moment.agent, measure)]], float)
         yield Series(
-            "", colour, *so_far, style=Style.POINTS, shade=shown.shade, ranged=curve.episodes < 10
+            "",
+            colour,
+            at,
+            so_far,
+            style=Style.POINTS,
+            shade=shown.shade,
+            ranged=curve.episodes < 10,
         )
 
 
 def _window(points: Points) -> int:
-    episodes = int(points.count.sum())
-    return max(10, int(_round_up(episodes) / 25), int(points.count.max(initial=1)))
+    episodes = int(points.size.sum())
+    return max(10, int(_round_up(episodes) / 25), int(points.size.max(initial=1)))
 
 
 def _sampled(shown: Shown, axis: Axis, name: str) -> tuple[Floats, Floats]:

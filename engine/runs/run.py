@@ -4,6 +4,7 @@ import copy
 import math
 import time
 from dataclasses import replace
+from typing import Any
 
 from engine.arrays import Floats, Records
 from engine.errors import InputError
@@ -167,8 +168,8 @@ class Run:
             raise InputError("Say how far to go, with episodes= or steps=.")
         if more.keys() == {"episodes"}:
             check_episodes(self.task.mdp, self.settings, "steps=")
-        limits = (getattr(self, name) + more[name] if name in more else NEVER for name in asked)
-        self.proceed(Orders(*limits))
+        limits: dict[str, Any] = {name: getattr(self, name) + count for name, count in more.items()}
+        self.proceed(Orders(**limits))
 
     def seek(self, step: int) -> None:
         """Go to the state after exactly that many steps, backwards or forwards."""

@@ -12,7 +12,7 @@ import engine
 from engine.errors import InputError
 from engine.learning.state import Orders
 from engine.runs.analyst import Analyst
-from engine.runs.errands import Errand, Pilot, Until
+from engine.runs.errands import FLAT_OUT, WATCHABLE, Errand, Pilot, Until
 from engine.runs.snapshot import Progress, Setup, Snapshot
 from engine.runs.warming import warm_up
 
@@ -51,6 +51,20 @@ class Runner:
         self._analyst = Analyst()
         self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
         self._thread.start()
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether it has something to do, counting commands that it has not come to yet."""
+        with self._lock:
+            return bool(self._commands or (self._command and not self._interrupted))
+
+    @property
+    def pace(self) -> float:
+        """The ticks a second of what is under way."""
+        command = self._command
+        if command is None or command.errand in (Pilot.play, Pilot.step):
+            return self.speed
+        return min(self.speed, WATCHABLE) if command.errand is Pilot.play_episode else FLAT_OUT
 
     def take(self) -> Snapshot:
         """The newest snapshot. While the run is under way, the next is made only once this is taken."""
@@ -190,9 +204,9 @@ class Runner:
             self._take_in(setup, resetting)
             return 0.0
         with self._lock:
-            if self._snapshot.problem or not pilot:
+            if self._snapshot.problem:
                 self._commands.clear()
-            elif not self._command and self._commands and not self._interrupted:
+            elif pilot and not self._command and self._commands and not self._interrupted:
                 self._command = self._commands.popleft()
         if not (pilot and self._command):
             if interrupted or self._snapshot.active:

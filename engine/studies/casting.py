@@ -1,17 +1,20 @@
 """A figure's agents in a given world: their worlds, settings, labels and runs."""
 
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import engine
-from engine.errors import InputError, excerpt, suggestion
+from engine.errors import CancelledError, InputError, excerpt, suggestion
 from engine.files.revisions import revised
+from engine.learning.measures import Measure
 from engine.learning.state import Orders
 from engine.learning.task import goal_for, has_episodes, resolve
+from engine.runs.warming import warm_solver, warm_up
 from engine.settings.labels import labels_for, settings_line
 from engine.settings.options import Settings
-from engine.studies.comparing import equally_long
+from engine.studies.comparing import equally_long, measure_named
 from engine.studies.lessons import Figure
 from engine.studies.study import Switch
 from engine.worlds.world import World, compile_world
@@ -46,7 +49,8 @@ def cast(world: World, figure: Figure) -> list[Player]:
         zip(figure.agents, worlds, each, labels_for(each), strict=True)
     ):
         kin = [n for n, other in enumerate(each) if other.method == settings.method]
-        switch = figure.change and Switch(figure.change.after, revised(own, figure.change.world))
+        change = figure.change
+        switch = Switch(change.after, revised(own, change.world)) if change else None
         players.append(
             Player(agent.label or label, own, settings, kin.index(number) / len(kin), switch)
         )
@@ -55,8 +59,8 @@ def cast(world: World, figure: Figure) -> list[Player]:
 
 def timed(players: Sequence[Player], figure: Figure) -> tuple[list[Player], int | None]:
     """The players with a common count of episodes, or else the count of steps that they run for."""
-    if figure.steps:
-        return list(players), figure.steps
+    if figure.steps or measure_named(figure.measure) is Measure.EPISODES:
+        return list(players), figure.steps or CONTINUING_STEPS
     if not all(has_episodes(compile_world(player.world), player.settings) for player in players):
         return list(players), CONTINUING_STEPS
     each = equally_long(players[0].world, [player.settings for player in players])
@@ -88,6 +92,21 @@ def run_of(
         run.become(player.switch.world, run.settings)
     go(goal)
     return run
+
+
+def warm_for_figure(world: World, figure: Figure, cancel: threading.Event) -> None:
+    """Have what a figure needs compiled in another process."""
+    ready = all(warm_up(player.world, player.settings, cancel) for player in cast(world, figure))
+    if not (ready and warm_solver(cancel)):
+        raise CancelledError
+
+
+def one_run(
+    world: World, figure: Figure, agent: int, index: int, check: Callable[[], None]
+) -> "engine.Run":
+    """One of the runs behind a figure. For a sweep, it has the agent's own setting."""
+    players, steps = timed(cast(world, figure), figure)
+    return run_of(players[agent], steps, index, check)
 
 
 def caption_for(players: Sequence[Player], how_many: str, without: str = "") -> str:

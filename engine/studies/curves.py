@@ -10,10 +10,11 @@ from engine.exact.solving import best_policy
 from engine.learning.measures import Measure
 from engine.learning.preparing import task_for, truth_for
 from engine.runs.charts import MEASURE_TITLES, Chart, Mark, Series, Style
+from engine.runs.curve import Points
 from engine.runs.sheets import blank_if_unknown
 from engine.settings.labels import SYMBOLS
 from engine.settings.options import Settings
-from engine.studies.casting import CONTINUING_STEPS, Player, caption_for, cast, followed, timed
+from engine.studies.casting import Player, caption_for, cast, followed, timed
 from engine.studies.comparing import measure_named
 from engine.studies.lessons import Figure
 from engine.studies.running import Progress, run_studies
@@ -29,8 +30,6 @@ _PER_EPISODE = (Measure.RETURN, Measure.REWARDS, Measure.LENGTH)
 
 def _studies(players: Sequence[Player], figure: Figure, runs: int) -> list[Study]:
     measure = measure_named(figure.measure)
-    if measure is Measure.EPISODES and not figure.steps:
-        figure = figure.but(steps=CONTINUING_STEPS)
     players, steps = timed(players, figure)
     lap = bool(steps) and not all(compile_world(player.world).can_end for player in players)
     measure = Measure.REWARDS if lap and measure in _PER_EPISODE else measure
@@ -129,14 +128,36 @@ def _work(
     draw: Callable[[Sequence[Result | None]], Chart],
     report: Report,
     cancel: threading.Event,
+    threads: int | None = None,
 ) -> Chart:
     def partial(progress: Progress) -> None:
         report(replace(draw(progress.results), share=min(progress.share, 0.999)))
 
-    return draw(run_studies(studies, report=partial, cancel=cancel))
+    return draw(run_studies(studies, threads, partial, cancel))
 
 
-def learning_curves(world: World, figure: Figure, report: Report, cancel: threading.Event) -> Chart:
+def _lines(player: Player, result: Result, scale: float) -> list[Series]:
+    """A single run is too noisy to read, so it is drawn faintly under its moving average."""
+    (measure,), places = result.study.measures, result.places
+    mean, margin = (part * scale for part in result.curve(measure))
+    line = Series(
+        player.label, player.colour, places.astype(float), mean, margin, shade=player.shade
+    )
+    if result.study.runs > 1 or measure not in _PER_EPISODE or player.settings.algorithm.sweeps:
+        return [line]
+    smooth = Points(places, result.counts, mean, mean, mean).smoothed(
+        int(result.counts.sum()) // 25 + 1
+    )
+    return [line._replace(style=Style.FAINT), line._replace(label="its moving average", y=smooth)]
+
+
+def learning_curves(
+    world: World,
+    figure: Figure,
+    report: Report,
+    cancel: threading.Event,
+    threads: int | None = None,
+) -> Chart:
     players = cast(world, figure)
     studies = _studies(players, figure, figure.runs)
     study, marks = studies[0], _marks(players, studies[0])
@@ -152,24 +173,19 @@ def learning_curves(world: World, figure: Figure, report: Report, cancel: thread
         series, rows = [], []
         for player, result in zip(players, results, strict=True):
             if result:
-                (mean, margin), places = result.curve(measure), result.places.astype(float)
-                series.append(
-                    Series(
-                        player.label,
-                        player.colour,
-                        places,
-                        mean * scale,
-                        margin * scale,
-                        shade=player.shade,
-                    )
-                )
+                series += _lines(player, result, scale)
                 spans = (result.overall, result.late, result.final)
                 figures = [
                     (mean * scale, margin * scale) for mean, margin in (f(measure) for f in spans)
                 ]
                 rows.append(([player.label, result.runs, result.truncated], figures))
         heading = ["Agent", "Runs", "Cut", "Whole run", "Last fifth", "At the end"]
-        how_many = f"Mean of {counted(figure.runs, 'run')} of {length}, with 95% bands"
+        runs = min((result.runs for result in results if result), default=figure.runs)
+        how_many = (
+            f"Mean of {runs:,} runs of {length}, with 95% bands"
+            if runs > 1
+            else f"One run of {length}"
+        )
         return replace(
             _table(heading, rows),
             title=figure.title,
@@ -181,7 +197,7 @@ def learning_curves(world: World, figure: Figure, report: Report, cancel: thread
             caption=caption_for(players, how_many),
         )
 
-    return _work(studies, draw, report, cancel)
+    return _work(studies, draw, report, cancel, threads)
 
 
 def at_value(player: Player, figure: Figure, value: float) -> Player:

@@ -55,12 +55,12 @@ class Figure(Checked):
     action: str | None = None
     change: Upheaval | None = None
     parameter: Annotated[Swept, AnyCase] = "alpha"
-    values: list[float] = Field([0.1, 0.3, 0.5, 0.7, 0.9], min_length=1, max_length=50)
+    values: list[float] = Field(default=[0.1, 0.3, 0.5, 0.7, 0.9], min_length=1, max_length=50)
     long_episodes: Positive = 10_000
     """For a sweep's asymptotic half, as is the next."""
     long_runs: Annotated[Whole, Field(ge=0, le=1_000_000)] = 4
     after: list[Annotated[Whole, Field(ge=0, le=10**7)]] = Field(
-        [0, 1, 10, 100], min_length=1, max_length=12
+        default=[0, 1, 10, 100], min_length=1, max_length=12
     )
     """The episodes after which `estimates` shows the values."""
 

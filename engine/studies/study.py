@@ -77,7 +77,7 @@ def _student_quantile(freedom: Floats) -> Floats:
     from scipy.special import stdtrit  # noqa: PLC0415 (slow to import, and seldom needed)
 
     distinct, places = np.unique(freedom, return_inverse=True)
-    return np.asarray(stdtrit(distinct, 0.975))[places].reshape(np.shape(freedom))
+    return np.asarray(stdtrit(distinct, 0.975), np.float64)[places]
 
 
 @dataclass(frozen=True, eq=False)

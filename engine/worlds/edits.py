@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from engine.arrays import Flags, Integers
 from engine.errors import InputError
+from engine.validation import Chance, Checked
 from engine.worlds.base import WorldBase
 from engine.worlds.grid import Cell, Grid, Kind, Rewards, Special, check_size, inner_walls
 from engine.worlds.moves import DIRECTIONS, Direction
@@ -133,6 +134,14 @@ def resize(grid: Grid, rows: int, columns: int) -> Grid:
     layers: dict[str, Any] = {"cells": fit(grid.cells), "wind": fit(grid.wind)}
     layers["thin_walls"] = inner_walls(fit(grid.thin_walls))
     return replace(grid, **layers, policies=policies)
+
+
+class _Slip(Checked):
+    slip: Chance = 0.0
+
+
+def with_slip(grid: Grid, slip: object) -> Grid:
+    return replace(grid, slip=_Slip.check({"slip": slip}).slip)
 
 
 def with_policy(world: _World, name: str, greedy: Flags) -> _World:

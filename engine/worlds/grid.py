@@ -63,6 +63,8 @@ class Special(Checked):
 
 
 def check_size(rows: int, columns: int) -> None:
+    if not (isinstance(rows, int) and isinstance(columns, int)):
+        raise InputError("The rows and the columns must be whole numbers.")
     if not (1 <= rows <= LARGEST_SIDE and 1 <= columns <= LARGEST_SIDE):
         raise InputError(
             f"A grid of {rows:,} rows by {columns:,} columns is past the limit: "
@@ -96,7 +98,10 @@ class Grid(WorldBase):
         """A grid of these cells that is calm and open, unless the parts say otherwise."""
         check_size(*cells.shape)
         pairs = (*cells.shape, 2)
-        bare = {"wind": np.zeros(pairs, np.int8), "thin_walls": np.zeros(pairs, bool)}
+        bare: dict[str, Any] = {
+            "wind": np.zeros(pairs, np.int8),
+            "thin_walls": np.zeros(pairs, bool),
+        }
         return cls(cells=cells.astype(np.uint16), **(bare | parts))
 
     @property
@@ -152,6 +157,11 @@ class Grid(WorldBase):
         for key, special in self.specials.items():
             table[key] = Kind[special.kind.upper()]
         return table[self.cells]
+
+    @cached_property
+    def standable(self) -> Flags:
+        """Rows by columns: whether an agent can act there."""
+        return np.isin(self.kinds, STANDABLE)
 
     @cached_property
     def blocked(self) -> Flags:

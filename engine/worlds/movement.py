@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Floats, Integers, Records
-from engine.worlds.grid import STANDABLE, Grid, Kind
+from engine.worlds.grid import Grid, Kind
 from engine.worlds.mdp import OUTCOME, Happened, Mdp
 from engine.worlds.moves import DOWN, LEFT, RIGHT, UP, Direction
 
@@ -137,7 +137,7 @@ def compile_grid(grid: Grid) -> Mdp:
             outcome["happened"] |= (slipped + gusted).astype(np.uint8)
 
     # Cells in which nobody acts get one outcome too, so that a calm world's table is regular.
-    live = np.isin(terrain.kinds, STANDABLE)
+    live = grid.standable.ravel()
     simple = ~live | (terrain.kinds == Kind.JUMP)
     table["probability"][simple] = 0.0
     table[simple, :, 0] = terrain.jumps()[simple, None]

@@ -1,0 +1,78 @@
+"""A few updates as questions, with all that is needed to answer them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.explaining.cells import leads_to
+from engine.explaining.equations import Sum
+from engine.explaining.explanation import Explanation
+from engine.explaining.notation import signed
+from engine.learning.records import NO_STATE, Tick
+from engine.runs.moment import Moment
+
+_DIGITS = 6
+
+
+class Item(NamedTuple):
+    question: str
+    sums: list[Sum]
+
+
+class Worksheet(NamedTuple):
+    instructions: str
+    table: list[list[str]]
+    """The estimates that the questions need, as they stand before the first."""
+    items: list[Item]
+
+
+def _question(step: Explanation) -> str:
+    record, moment = step.record, step.moment
+    method, state, facts = moment.method, int(record.state), []
+    if record.kind == Tick.BACKUP:
+        for action, name in enumerate(moment.world.action_names(state)):
+            chance = (
+                f" (chance {signed(step.chances[action], 4)})" if step.chances is not None else ""
+            )
+            facts.append(
+                f"{name}{chance} pays {signed(moment.mdp.rewards[state, action])}, to {leads_to(moment, state, action)}"
+            )
+        return f"{step.heading}: {'. '.join(facts)}."
+    if method.double:
+        facts.append(f"the coin picks Q{record.table + 1}")
+    if record.next_state != NO_STATE and (method.waits or method.double):
+        given = "the return from there on is" if method.future == "$g2" else "the bootstrap term is"
+        ties = (
+            method.double
+            and (own := step.before.twin(record.table)[record.next_state]).tolist().count(own.max())
+            > 1
+        )
+        facts += [f"{given} {signed(record.future, _DIGITS)}"] * (method.waits or ties)
+    if "target_epsilon" in method.settings:
+        facts.append(f"the target's ε is {signed(record.target_epsilon, _DIGITS)}")
+    return f"{step.heading}. With α = {signed(record.alpha, _DIGITS)}{''.join(f'; {fact}' for fact in facts)}."
+
+
+def worksheet(updates: Sequence[Moment]) -> Worksheet:
+    steps = [Explanation(moment) for moment in updates]
+    before, method = steps[0].before, updates[0].method
+    states = sorted(
+        {h.state for step in steps for h in step.highlights if before.mdp.live[h.state]}
+    )
+    tables = {"Q1": before.twin(0), "Q2": before.twin(1)} if method.double else {"Q": before.q}
+    table = [
+        ["State", "V"],
+        *([before.world.state_name(s), signed(before.values[s], _DIGITS)] for s in states),
+    ]
+    if method.learns_q:
+        names = list(dict.fromkeys(name for s in states for name in before.world.action_names(s)))
+        table = [["State", *names]]
+        for state in states:
+            for title, q in tables.items():
+                own = dict(zip(before.world.action_names(state), q[state].tolist(), strict=False))
+                cells = [signed(own[name], _DIGITS) if name in own else "" for name in names]
+                table.append([f"{title} at {before.world.state_name(state)}", *cells])
+    instructions = (
+        f"γ = {signed(before.settings.gamma, _DIGITS)}, and the end of an episode is worth 0. Start from this "
+        "table, and make the updates in order: each uses the results of those before it."
+    )
+    return Worksheet(instructions, table, [Item(_question(step), step.sums) for step in steps])

@@ -1,0 +1,79 @@
+"""The process around the window."""
+
+import gc
+import logging
+import signal
+import sys
+import threading
+from argparse import Namespace
+from contextlib import suppress
+from types import TracebackType
+
+from platformdirs import user_data_path
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+import engine
+from engine import AmbiguousMapError
+from gui import icons, theme
+from gui.window import MainWindow
+
+_COLLECT_MS = 2000
+_SWITCH_SECONDS = 0.0005
+
+
+def prepare(app: QApplication) -> None:
+    app.setApplicationName("TD Lab")
+    app.setStyle("Fusion")
+    app.setWindowIcon(icons.application())
+    theme.apply_look("system")
+    # By default a thread that wants the GIL waits 5 ms for it, each time: a third of a frame.
+    sys.setswitchinterval(_SWITCH_SECONDS)
+
+
+def tend(window: MainWindow) -> None:
+    """Collect garbage on this thread alone, since a collection on another could destroy widgets there."""
+    gc.disable()
+    timer, loaded = QTimer(window, interval=_COLLECT_MS), False
+
+    def collect() -> None:
+        nonlocal loaded
+        if loaded:
+            gc.collect()
+        elif window.session.snapshot.assessment:
+            # All that has been imported by now stays for good, and need not be walked again.
+            gc.freeze()
+            loaded = True
+            threading.Thread(target=engine.warm_the_rest, name="warming", daemon=True).start()
+        else:
+            gc.collect(0)
+
+    timer.timeout.connect(collect)
+    timer.start()
+
+
+def main(app: QApplication, arguments: Namespace) -> int:
+    name, dialect = arguments.world, arguments.dialect
+    if name:
+        # A file that cannot be read is refused on the command line. If it is ambiguous, the window asks.
+        with suppress(AmbiguousMapError):
+            engine.open_world(name, dialect)
+    prepare(app)
+    window = MainWindow(user_data_path("tdlab", appauthor=False))
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        logging.getLogger(__name__).error("A command failed", exc_info=error)
+        window.tell(f"Something went wrong ({error!r}). Your drawing is safe.", is_problem=True)
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if name:
+        path = engine.locate(name)
+        window.files.take_in(lambda asked: engine.open_world(path, asked or dialect), path)
+    window.show()
+    tend(window)
+    QTimer.singleShot(0, window.session.start)
+    QTimer.singleShot(50, window.files.offer_recovery)
+    return app.exec()

@@ -1,0 +1,1 @@
+"""Drawing a world, on the screen or into a file."""

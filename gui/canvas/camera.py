@@ -1,0 +1,78 @@
+"""Where a world lies in its view."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+
+from engine import Box, Cell, Floats
+
+LARGEST_CELL = 240.0
+_LARGEST_FITTED = 150.0
+
+
+@dataclass(frozen=True)
+class Camera:
+    """A unit is a cell. x runs along the columns and y down the rows."""
+
+    left: float = 0.0
+    top: float = 0.0
+    size: float = 1.0
+    ratio: float = 1.0
+    """Device pixels to a point."""
+
+    @classmethod
+    def fitting(cls, rows: float, columns: float, area: QRectF, ratio: float = 1.0) -> "Camera":
+        size = max(min(area.width() / columns, area.height() / rows, _LARGEST_FITTED), 0.1)
+        size = cls(size=size, ratio=ratio).snapped(math.floor).size
+        centre = area.center()
+        return cls(
+            centre.x() - size * columns / 2, centre.y() - size * rows / 2, size, ratio
+        ).snapped()
+
+    def snapped(self, rounding: object = round) -> "Camera":
+        """On whole device pixels, so that every cell is drawn alike."""
+        assert callable(rounding)
+        pixels = self.size * self.ratio
+        size = rounding(pixels) / self.ratio if pixels >= 3 else self.size
+        left, top = (round(at * self.ratio) / self.ratio for at in (self.left, self.top))
+        return Camera(left, top, size, self.ratio)
+
+    def zoomed(self, factor: float, about: QPointF) -> "Camera":
+        size = min(max(self.size * factor, 1.0), LARGEST_CELL)
+        factor = size / self.size
+        left, top = (
+            at - (at - edge) * factor
+            for at, edge in ((about.x(), self.left), (about.y(), self.top))
+        )
+        return Camera(left, top, size, self.ratio)
+
+    def panned(self, by: QPointF) -> "Camera":
+        return replace(self, left=self.left + by.x(), top=self.top + by.y())
+
+    def point(self, row: float, column: float) -> QPointF:
+        return QPointF(self.left + column * self.size, self.top + row * self.size)
+
+    def centre(self, cell: Cell) -> QPointF:
+        return self.point(cell[0] + 0.5, cell[1] + 0.5)
+
+    def rect(self, box: Box) -> QRectF:
+        return QRectF(
+            self.point(box.top, box.left), self.point(box.top + box.rows, box.left + box.columns)
+        )
+
+    def place(self, point: QPointF) -> tuple[float, float]:
+        """Row and column, with their fractions."""
+        return (point.y() - self.top) / self.size, (point.x() - self.left) / self.size
+
+    def visible(self, area: QRectF, shape: tuple[int, int]) -> Box:
+        top, left = map(math.floor, self.place(area.topLeft()))
+        bottom, right = map(math.ceil, self.place(area.bottomRight()))
+        return Box(top, left, bottom - top, right - left).within(shape)
+
+    def centres(self, box: Box) -> Floats:
+        """Rows by columns by (x, y)."""
+        x = self.left + (box.left + 0.5 + np.arange(box.columns)) * self.size
+        y = self.top + (box.top + 0.5 + np.arange(box.rows)) * self.size
+        return np.stack(np.meshgrid(x, y), axis=-1)

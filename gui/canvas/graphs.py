@@ -1,0 +1,249 @@
+"""A world that is not a grid, drawn as states, actions and the arrows between them."""
+
+import math
+from collections import defaultdict
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+import engine
+from engine import Graph
+from gui.canvas import shapes
+from gui.canvas.camera import Camera
+from gui.canvas.colours import is_light
+from gui.canvas.scene import Scene
+from gui.canvas.values import cell_text
+from gui.theme import Theme, faded
+
+MOST_STATES, _MOST_LINKS = 600, 2500
+_ACROSS, _DOWN, _RADIUS = 2.3, 1.5, 0.42
+_MARGINS = np.array([0.9, 0.6])
+Place = tuple[float, float]
+
+
+class Link(NamedTuple):
+    state: int
+    action: int
+    end: Place
+    ends: bool
+    bend: float
+    label: str
+    to: int
+
+
+class Layout(NamedTuple):
+    places: list[Place]
+    links: list[Link]
+    shape: tuple[float, float]
+
+
+def _columns(graph: Graph, states: int) -> list[int]:
+    """By distance from one end of the graph, which puts a chain in its order."""
+    near: dict[int, set[int]] = defaultdict(set)
+    for t in graph.transitions:
+        pair = graph.numbers[t.origin], graph.numbers[t.to or t.origin]
+        if max(pair) < states:
+            near[pair[0]].add(pair[1])
+            near[pair[1]].add(pair[0])
+    depth: dict[int, int] = {}
+    for root in range(states):
+        if root not in depth:
+            depth[root], queue = max(depth.values(), default=-1) + 1, [root]
+            for state in queue:
+                for other in sorted(near[state] - depth.keys()):
+                    depth[other] = depth[state] + 1
+                    queue.append(other)
+    return [depth[state] for state in range(states)]
+
+
+def _label(transition: "engine.Transition", named: bool) -> str:
+    reward = "+" * (transition.reward > 0) + engine.signed(transition.reward, 3)
+    parts = [
+        transition.action * named,
+        f"p {engine.signed(transition.probability, 3)}" * (transition.probability < 1),
+        f"r {reward}" * bool(transition.reward or transition.noise),
+    ]
+    return ", ".join(filter(None, parts)) + f" ± {engine.signed(transition.noise, 3)}" * bool(
+        transition.noise
+    )
+
+
+@lru_cache(maxsize=4)
+def layout_of(graph: Graph) -> Layout:
+    states = min(graph.state_count, MOST_STATES)
+    columns = _columns(graph, states)
+    heights = np.bincount(columns)
+    rows = [
+        columns[:state].count(column) - (heights[column] - 1) / 2
+        for state, column in enumerate(columns)
+    ]
+    places = [(row * _DOWN, column * _ACROSS) for row, column in zip(rows, columns, strict=True)]
+    links = []
+    for state, actions in list(enumerate(graph.choices.values()))[:states]:
+        ways = [(a, t) for a, ts in enumerate(actions.values()) for t in ts if t.probability]
+        exits, (y, x) = [way for way in ways if not way[1].to], places[state]
+        side = -1 if columns[state] == 0 and len(heights) > 1 else 1
+        outward = columns[state] in (0, len(heights) - 1)
+        for n, (action, t) in enumerate(exits):
+            spread = n - (len(exits) - 1) / 2
+            reach = 1.7 + min(len(exits) - 1, 4) * 0.45
+            end = (
+                (y + 0.36 * spread, x + side * reach)
+                if outward
+                else (y + 0.85, x + 0.5 * spread + 0.5)
+            )
+            links.append(Link(state, action, end, True, 0.0, _label(t, len(actions) > 1), state))
+        seen: dict[int, int] = defaultdict(int)
+        for action, t in ways:
+            if t.to and (to := graph.numbers[t.to]) < states:
+                seen[to] += 1
+                links.append(
+                    Link(
+                        state,
+                        action,
+                        places[to],
+                        False,
+                        0.17 * seen[to],
+                        _label(t, len(actions) > 1),
+                        to,
+                    )
+                )
+    top, left = np.min([*places, *(link.end for link in links)], axis=0) - _MARGINS
+    bottom, right = np.max([*places, *(link.end for link in links)], axis=0) + _MARGINS
+    fan = 2.4 * any(link.ends and link.end[1] > places[link.state][1] + 2 for link in links)
+    return Layout(
+        [(y - top, x - left) for y, x in places],
+        [
+            link._replace(end=(link.end[0] - top, link.end[1] - left))
+            for link in links[:_MOST_LINKS]
+        ],
+        (bottom - top, right - left + fan),
+    )
+
+
+def state_at(graph: Graph, place: Place) -> int | None:
+    near = (
+        n for n, centre in enumerate(layout_of(graph).places) if math.dist(centre, place) < _RADIUS
+    )
+    return next(near, None)
+
+
+def _write(
+    painter: QPainter,
+    at: QPointF,
+    text: str,
+    colour: QColor | str,
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignCenter,
+) -> None:
+    painter.setPen(QColor(colour))
+    painter.drawText(
+        QRectF(at, at), align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, text
+    )
+
+
+def _line(start: QPointF, end: QPointF, link: Link, size: float) -> QPainterPath:
+    if start == end:
+        loop, high = QPainterPath(start + QPointF(-0.2, -0.37) * size), -0.7 - 2 * link.bend
+        loop.cubicTo(
+            start + QPointF(-0.5, high) * size,
+            start + QPointF(0.5, high) * size,
+            start + QPointF(0.22, -0.38) * size,
+        )
+        return loop
+    middle = shapes.arc(start, end, link.bend).pointAtPercent(0.5)
+    ends = [QLineF(centre, middle) for centre in (start, end)]
+    ends[0].setLength(_RADIUS * size)
+    ends[1].setLength((0.15 if link.ends else _RADIUS + 0.04) * size)
+    return shapes.arc(ends[0].p2(), ends[1].p2(), link.bend * 0.6)
+
+
+def _paint_link(
+    painter: QPainter, camera: Camera, scene: Scene, link: Link, start: QPointF, theme: Theme
+) -> None:
+    overlay, size, end = scene.overlay, camera.size, camera.point(*link.end)
+    chooses = len(scene.world.action_names(link.state)) > 1
+    tried = bool(overlay and overlay.tried[link.state, link.action])
+    greedy = bool(overlay and tried and chooses and overlay.greedy[link.state, link.action])
+    lit = [h.role for h in scene.highlights if h.state == link.state and link.action in h.actions]
+    colour = (
+        theme.of_role(lit[-1]) if lit else QColor(theme.text) if greedy else faded(theme.muted, 0.8)
+    )
+    line = _line(start, end, link, size)
+    style = Qt.PenStyle.DotLine if overlay and not tried else Qt.PenStyle.SolidLine
+    painter.strokePath(line, shapes.pen(colour, 2.6 if greedy or lit else 1.2, style))
+    shapes.arrowhead(painter, line, max(size / 8, 4), colour)
+    if link.ends:
+        painter.fillRect(
+            QRectF(end - QPointF(0.1, 0.1) * size, end + QPointF(0.1, 0.1) * size),
+            QColor(theme.wall),
+        )
+    if size < 36:
+        return
+    value = ""
+    if overlay and overlay.by_action is not None and chooses and tried and scene.options.numbers:
+        value = f"Q {cell_text(overlay.by_action[link.state, link.action], 7)}"
+    if link.ends and end.x() > start.x() + 2 * size:
+        _write(
+            painter,
+            end + QPointF(0.2 * size, 0),
+            f"{link.label}    {value}",
+            colour,
+            Qt.AlignmentFlag.AlignLeft,
+        )
+        return
+    middle, gap = line.pointAtPercent(0.5), painter.fontMetrics().height() * 0.7
+    above = -1 if link.ends or middle.y() <= (start.y() + end.y()) / 2 else 1
+    _write(painter, middle + QPointF(0, above * gap), link.label, theme.muted)
+    _write(painter, middle - QPointF(0, above * gap), value, colour)
+
+
+def paint_graph(painter: QPainter, camera: Camera, scene: Scene, theme: Theme) -> None:
+    graph, overlay, size = scene.world, scene.overlay, camera.size
+    assert isinstance(graph, Graph)
+    layout = layout_of(graph)
+    centres = [camera.point(*place) for place in layout.places]
+    painter.save()
+    font = painter.font()
+    font.setPixelSize(round(min(max(size * 0.17, 10), 20)))
+    painter.setFont(font)
+    for link in layout.links:
+        _paint_link(painter, camera, scene, link, centres[link.state], theme)
+    colours = scene.colours(np.full(graph.state_count, QColor(theme.floor).rgba(), np.uint32))
+    flawed = (
+        scene.truth.not_yet_optimal(overlay.greedy)
+        if scene.truth and overlay and scene.options.not_optimal
+        else None
+    )
+    routes = [(scene.truth.route, "#0a8f4f")] if scene.truth and scene.options.optimal_route else []
+    if scene.moment and overlay and scene.options.greedy_path:
+        routes.append((engine.likeliest_route(scene.moment.mdp, overlay.greedy), "#d81b74"))
+    font.setPixelSize(round(min(max(size * 0.22, 10), 26)))
+    painter.setFont(font)
+    for state, (centre, light) in enumerate(zip(centres, is_light(colours).tolist(), strict=False)):
+        circle, name = shapes.disc(_RADIUS * size, centre.x(), centre.y()), graph.states[state]
+        painter.fillPath(circle, QColor(int(colours[state])))
+        painter.strokePath(circle, shapes.pen(theme.muted, 1))
+        for ring, (route, colour) in enumerate(routes, 1):
+            if state in route.states:
+                painter.strokePath(
+                    shapes.disc(_RADIUS * size + 4 * ring, centre.x(), centre.y()),
+                    shapes.pen(colour, 2.5),
+                )
+        if flawed is not None and flawed[state]:
+            painter.fillPath(
+                shapes.disc(size / 10, centre.x() + 0.3 * size, centre.y() - 0.3 * size),
+                QColor("#e5252a"),
+            )
+        if size >= 24:
+            text = painter.fontMetrics().elidedText(
+                name, Qt.TextElideMode.ElideRight, int(0.8 * size)
+            )
+            if overlay and overlay.known[state] and scene.options.numbers and size >= 36:
+                text += f"\n{cell_text(overlay.values[state], 6)}"
+            _write(painter, centre, text, shapes.INK if light else shapes.CHALK)
+            if name in graph.start:
+                _write(painter, centre + QPointF(0, (_RADIUS + 0.2) * size), "start", theme.muted)
+    painter.restore()

@@ -1,0 +1,87 @@
+"""A whole scene, layer upon layer."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+
+from engine import Box, Grid, World
+from gui.canvas import graphs, marks, shapes
+from gui.canvas.camera import Camera
+from gui.canvas.colours import bar_width, paint_bar
+from gui.canvas.scene import Scene
+from gui.canvas.stamps import Stamper
+from gui.canvas.terrain import paint_terrain
+from gui.canvas.values import ValuePainter
+from gui.theme import Theme
+
+_MARGIN = 6
+
+
+def extent(world: World) -> tuple[float, float]:
+    """In rows and columns."""
+    return world.shape if isinstance(world, Grid) else graphs.layout_of(world).shape
+
+
+def world_area(area: QRectF, bar: float) -> QRectF:
+    return area.adjusted(_MARGIN, _MARGIN, -max(bar, _MARGIN), -_MARGIN)
+
+
+def locator(world: World, camera: Camera) -> marks.Locator:
+    if isinstance(world, Grid):
+        return lambda state: camera.centre(world.cell(state))
+    places = graphs.layout_of(world).places
+    return lambda state: (
+        camera.point(*places[state]) if state < len(places) else QPointF(-1e4, -1e4)
+    )
+
+
+def paint_scene(
+    painter: QPainter,
+    area: QRectF,
+    scene: Scene,
+    theme: Theme,
+    camera: Camera | None = None,
+    stamper: Stamper | None = None,
+    terrain: Callable[[], None] | None = None,
+    glide: float = 1.0,
+    with_bar: bool = True,
+) -> None:
+    """Without a camera the world is fitted to the area. `terrain` paints a cached copy of that layer."""
+    world, bar = scene.world, bar_width(painter.fontMetrics()) * with_bar
+    camera = camera or Camera.fitting(*extent(world), world_area(area, bar))
+    stamper, stage = stamper or Stamper(), area.adjusted(0, 0, -bar, 0)
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipRect(stage)
+    if isinstance(world, Grid):
+        values = ValuePainter(painter, stamper, camera, stage, scene, theme)
+        if values.box.rows and values.box.columns:
+            values.paint_colours()
+            if terrain:
+                terrain()
+            else:
+                paint_terrain(painter, stamper, camera, stage, world, theme)
+            values.paint_arrows()
+            painter.setPen(shapes.pen(theme.line, 1))
+            painter.drawRect(camera.rect(Box(0, 0, *world.shape)).adjusted(-0.5, -0.5, 0.5, 0.5))
+            marks.paint_findings(painter, stamper, camera, stage, scene)
+            marks.paint_highlights(painter, camera, scene, locator(world, camera), theme)
+            values.paint_numbers()
+    else:
+        graphs.paint_graph(painter, camera, scene, theme)
+        marks.paint_highlights(painter, camera, scene, locator(world, camera), theme)
+    marks.paint_agent(painter, camera, scene, locator(world, camera), glide)
+    painter.restore()
+    if with_bar and scene.scale and scene.overlay:
+        left = min(camera.point(0, extent(world)[1]).x() + 4, stage.right())
+        title = (
+            scene.overlay.title.replace("max ", "") if scene.options.wedges else scene.overlay.title
+        )
+        paint_bar(
+            painter,
+            QRectF(max(left, area.left()), area.top(), bar, area.height()),
+            scene.scale,
+            title,
+            theme,
+        )

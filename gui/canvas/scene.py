@@ -1,0 +1,92 @@
+"""Everything that one picture of a world shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import engine
+from engine import Flags, Floats, Grid, Integers, Layer, Moment, Overlay, Truth, World
+from gui.canvas.colours import Scale
+
+if TYPE_CHECKING:
+    from engine import Highlight
+
+ARROW_LEVELS = 8
+
+
+@dataclass(frozen=True)
+class Options:
+    layer: Layer = Layer.ESTIMATE
+    wedges: bool = False
+    numbers: bool = True
+    agent: bool = True
+    greedy_path: bool = False
+    not_optimal: bool = False
+    optimal_route: bool = False
+    """And the cells that cannot be reached."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    world: World
+    """It may be a stroke ahead of the moment's, but has the same states and actions."""
+    moment: Moment | None = None
+    truth: Truth | None = None
+    options: Options = field(default_factory=Options)
+    highlights: Sequence["Highlight"] = ()
+    slow: bool = True
+    """Whether there is time to see what happened on the last move."""
+    pinned: int | None = None
+    painted: bool = False
+    """Whether to show the painted policy."""
+
+    @cached_property
+    def overlay(self) -> Overlay | None:
+        return (
+            engine.overlay_of(self.moment, self.truth, self.options.layer) if self.moment else None
+        )
+
+    @cached_property
+    def live(self) -> Flags:
+        """The states that get arrows."""
+        live = self.moment.mdp.live if self.moment else np.zeros(self.world.state_count, bool)
+        return live & self.world.standable.ravel() if isinstance(self.world, Grid) else live
+
+    @cached_property
+    def coloured(self) -> Flags:
+        overlay = self.overlay
+        return self.live & overlay.known & np.isfinite(overlay.values) if overlay else self.live
+
+    @cached_property
+    def scale(self) -> Scale | None:
+        overlay = self.overlay
+        if overlay is None or not self.coloured.any():
+            return None
+        if self.options.wedges and overlay.by_action is not None:
+            shown = overlay.by_action[self.coloured[:, None] & overlay.tried]
+            return Scale.fitting(overlay.layer, shown)
+        return Scale.fitting(overlay.layer, overlay.values[self.coloured])
+
+    def colours(self, plain: Integers) -> Integers:
+        """ARGB by state: the value's colour, or else this one."""
+        if self.overlay is None or self.scale is None:
+            return plain
+        return np.where(
+            self.coloured, self.scale.table[self.scale.levels(self.overlay.values)], plain
+        )
+
+
+def arrow_levels(q: Floats, greedy: Flags) -> Integers:
+    """How long each arrow is, up to ARROW_LEVELS for the greedy ones.
+
+    A gap is measured against the cell's second largest, so that one fall does not flatten the rest.
+    """
+    with np.errstate(invalid="ignore", divide="ignore"):
+        gaps = np.nan_to_num(q.max(axis=-1, keepdims=True) - q, nan=0.0, posinf=1e300)
+        ranked = np.sort(gaps, axis=-1)[..., -2:]
+        typical = np.where(ranked[..., :1] > 0, ranked[..., :1], ranked[..., -1:])
+        levels = np.nan_to_num(typical / (typical + 1.5 * gaps)) * (ARROW_LEVELS - 1)
+    return np.where(greedy, ARROW_LEVELS, levels.astype(np.int16))

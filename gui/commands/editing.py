@@ -1,0 +1,156 @@
+"""The Edit and World menus."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+import engine
+from engine import Box, Grid, InputError
+from gui.panels.world_form import PRESETS, apply_preset
+from gui.tools.tools import Select
+from gui.widgets.actions import action
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+Key = QKeySequence.StandardKey
+
+
+class Editing:
+    def __init__(self, window: "MainWindow", edit: QMenu, world: QMenu) -> None:
+        self.window, self.document, self.editor = window, window.document, window.editor
+        stack = self.document.undo_stack
+        undo, redo = stack.createUndoAction(edit, "&Undo"), stack.createRedoAction(edit, "&Redo")
+        undo.setShortcuts(Key.Undo)
+        redo.setShortcuts(
+            list(
+                dict.fromkeys(
+                    [
+                        *QKeySequence.keyBindings(Key.Redo),
+                        *QKeySequence.listFromString("Ctrl+Y; Ctrl+Shift+Z"),
+                    ]
+                )
+            )
+        )
+        edit.addActions([undo, redo])
+        edit.addSeparator()
+        action(edit, "Cu&t", "Copy the selection and erase it.", self.cut, Key.Cut)
+        action(
+            edit, "&Copy", "The selection, or the whole world, as plain text.", self.copy, Key.Copy
+        )
+        action(
+            edit,
+            "Copy for a Spreadsheet",
+            "The map with a tab between cells.",
+            partial(self.copy, True),
+            "Ctrl+Shift+C",
+        )
+        action(
+            edit,
+            "&Paste",
+            "A map from any text. It follows the cursor until you click.",
+            self.paste,
+            Key.Paste,
+        )
+        action(
+            edit,
+            "Paste as a New World",
+            "A map from any text, with its own rules.",
+            self.paste_anew,
+            "Ctrl+Shift+V",
+        )
+        action(
+            edit,
+            "&Erase",
+            "The selection, or the cell under the cursor.",
+            self.editor.clear,
+            "Del; Backspace",
+        )
+        action(edit, "Select &All", "The whole grid.", self.select_all, Key.SelectAll)
+        edit.addSeparator()
+        edit.addMenu("T&ool").addActions(window.pages.tools.tool_group.actions())
+        edit.addMenu("S&hape").addActions(window.pages.tools.shape_group.actions())
+
+        built_in = world.addMenu("&Built-in Worlds")
+        built_in.aboutToShow.connect(partial(self._list_worlds, built_in))
+        action(
+            world,
+            "Size, Moves and &Rewards",
+            "Show the World tab.",
+            window.pages.show_world_form,
+            "Ctrl+E",
+        )
+        world.addSeparator()
+        for title, (preset, lesson) in PRESETS.items():
+            action(world, title, lesson, partial(apply_preset, self.document, title, preset))
+        action(
+            world,
+            "&Turn the Wind Round",
+            "All wind blows the other way.",
+            self.turn_wind,
+            "Ctrl+Shift+T",
+        )
+
+    def _list_worlds(self, menu: QMenu) -> None:
+        if menu.isEmpty():
+            for path in engine.built_in_worlds().values():
+                world = engine.load_world(path)
+                action(
+                    menu,
+                    world.name,
+                    world.source.partition("\n")[0].lstrip("# "),
+                    partial(self.window.files.open, path),
+                )
+
+    def copy(self, for_spreadsheet: bool = False) -> None:
+        grid, box = self.editor.grid, self.editor.selection
+        piece = (
+            engine.crop(grid, box or Box(0, 0, *grid.shape))
+            if grid
+            else self.document.current.world
+        )
+        QGuiApplication.clipboard().setText(engine.clipboard_text(piece, for_spreadsheet))
+
+    def cut(self) -> None:
+        if self.editor.selection:
+            self.copy()
+            self.editor.clear()
+
+    def paste(self) -> None:
+        """What does not fit, or has rules of its own, becomes a new world."""
+        grid = self.editor.grid
+        try:
+            piece = engine.read_piece(QGuiApplication.clipboard().text())
+        except InputError as error:
+            self.window.tell(f"The clipboard holds no map. {error}", is_problem=True)
+            return
+        if (
+            grid
+            and piece
+            and all(own <= room for own, room in zip(piece.shape, grid.shape, strict=True))
+        ):
+            self.editor.float(piece)
+            self.window.pages.focus_world()
+            self.window.tell("Click, or press Enter, to put it down. Escape drops it.")
+        else:
+            self.paste_anew()
+
+    def paste_anew(self) -> None:
+        self.window.files.take_in(partial(engine.read_any, QGuiApplication.clipboard().text()))
+
+    def select_all(self) -> None:
+        if grid := self.editor.grid:
+            self.editor.choose(self.editor.tool_of(Select))
+            self.editor.select(Box(0, 0, *grid.shape))
+
+    def turn_wind(self) -> None:
+        world = self.document.current.world
+        if isinstance(world, Grid) and world.wind.any():
+            self.document.edit(
+                "Turn the wind", replace(self.document.current, world=engine.turn_wind(world))
+            )
+        else:
+            self.window.tell("There is no wind here yet. Draw some with the Wind tool.")

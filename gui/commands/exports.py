@@ -1,0 +1,224 @@
+"""The Export menu."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu
+
+import engine
+from engine import NOTATIONS, Chart, InputError, Moment, Pictured
+from gui import theme
+from gui.background import Job, Waiter
+from gui.export.pictures import Picture, chart_part, world_part
+from gui.export.worksheet import write_worksheet
+from gui.pages import Page
+from gui.widgets import dialogs
+from gui.widgets.actions import action
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+_Result = TypeVar("_Result")
+_WORKSHEET_UPDATES = 6
+Rows = Iterable[Sequence[object]]
+
+
+class Exports:
+    def __init__(self, window: "MainWindow", menu: QMenu) -> None:
+        self.window, self.files = window, window.files
+        signed = "Its caption gives the settings and the seed."
+        for name, make, key in (
+            ("World", self.world_picture, "W"),
+            ("Plot", self.plot_picture, "P"),
+        ):
+            for kind in ("PNG", "SVG"):
+                action(menu, f"{name} as {kind}…", signed, partial(self._save_picture, make, kind))
+            action(
+                menu,
+                f"Copy the {name} as a Picture",
+                signed,
+                partial(self._copy_picture, make),
+                f"Ctrl+Shift+{key}",
+            )
+            menu.addSeparator()
+        action(
+            menu,
+            "Curves as CSV…",
+            "The points of the plot on show.",
+            partial(self._save_rows, self._curve_rows, "-curves"),
+        )
+        action(
+            menu,
+            "Table as CSV…",
+            "The figure's table of results.",
+            partial(self._save_rows, self._table_rows, "-table"),
+        )
+        action(
+            menu,
+            "Q-values as CSV…",
+            "Each estimate beside its true value.",
+            partial(self._save_rows, self._value_rows, "-values"),
+        )
+        menu.addSeparator()
+        action(
+            menu,
+            "Worksheet as PDF…",
+            "The next few updates to work out by hand, and the answers.",
+            self._worksheet,
+        )
+        action(
+            menu,
+            "This Episode as GIF…",
+            "An animation of the episode on show.",
+            partial(self._gif, "episode_frames"),
+        )
+        action(
+            menu,
+            "The Whole Run as GIF…",
+            "An animation from the first step to the last.",
+            partial(self._gif, "run_frames"),
+        )
+
+    @property
+    def _moment(self) -> Moment:
+        moment = self.window.session.moment
+        if moment is None:
+            raise InputError("The run is not ready yet.")
+        return moment
+
+    @property
+    def _caption(self) -> str:
+        progress = self.window.session.snapshot.progress
+        if progress is None or self.window.session.moment is None:
+            return self.window.document.title
+        return engine.caption_of(
+            progress.moment, progress.history.run_index, len(progress.history.events)
+        )
+
+    def _chart(self, whole: bool = False) -> Chart:
+        pages = self.window.pages
+        if pages.page is Page.FIGURES:
+            if pages.figures.is_busy:
+                raise InputError(
+                    "The figure is still being computed. Wait for it, or press Cancel."
+                )
+            return pages.figures.chart
+        timeline = pages.timeline
+        if not timeline.runs:
+            raise InputError("The run is not ready yet.")
+        return (
+            engine.whole_chart(timeline.runs, timeline.choice.value(), timeline.pinned)
+            if whole
+            else timeline.plot.chart
+        )
+
+    def world_picture(self) -> Picture:
+        pages = self.window.pages
+        if pages.page is Page.SIDE_BY_SIDE:
+            chart = Chart(
+                pictures=[Pictured(run.label, run.progress.moment) for run in pages.timeline.runs]
+            )
+            return Picture([chart_part(chart)], self._chart().caption, theme.current())
+        return Picture([world_part(pages.stage.view.scene)], self._caption, theme.current())
+
+    def plot_picture(self) -> Picture:
+        chart = self._chart()
+        return Picture([chart_part(chart)], chart.caption, theme.current(), chart.title)
+
+    def _curve_rows(self) -> Rows:
+        return engine.chart_rows(self._chart(whole=True))
+
+    def _table_rows(self) -> Rows:
+        if not (chart := self._chart()).table:
+            raise InputError("Tables of results are made under Figures.")
+        return engine.table_rows(chart)
+
+    def _value_rows(self) -> Rows:
+        return engine.value_rows(self._moment, self.window.session.snapshot.truth, self._caption)
+
+    def _save(
+        self,
+        make: Callable[[], _Result],
+        write: Callable[[Path, _Result], object],
+        kinds: str,
+        suffix: str,
+    ) -> None:
+        """What is exported is what was on show when the command was given."""
+
+        def work() -> None:
+            made = make()
+            if path := self.files.ask_target("Export", kinds, suffix):
+                write(path, made)
+                self._announce(path)
+
+        self.files.attempt(work)
+
+    def _announce(self, path: Path) -> None:
+        self.window.tell(f"Exported {path.name}.")
+
+    def _save_picture(self, make: Callable[[], Picture], kind: str) -> None:
+        suffix = f".{kind.lower()}"
+        self._save(
+            make, lambda path, picture: picture.save(path), f"{kind} pictures (*{suffix})", suffix
+        )
+
+    def _copy_picture(self, make: Callable[[], Picture]) -> None:
+        if self.files.attempt(lambda: QGuiApplication.clipboard().setImage(make().image())):
+            self.window.tell("The picture is on the clipboard.")
+
+    def _save_rows(self, make: Callable[[], Rows], ending: str) -> None:
+        self._save(
+            make, partial(engine.write_csv, for_excel=True), "Tables (*.csv)", f"{ending}.csv"
+        )
+
+    def _with_a_copy(
+        self,
+        kinds: str,
+        suffix: str,
+        work: Callable[["engine.Run", Path, Job[_Result]], _Result],
+        done: Callable[[Path, _Result], object],
+    ) -> None:
+        """The work gets a copy of the run to move about in, on a thread of its own."""
+
+        def begin() -> None:
+            _ = self._moment
+            copy = self.window.session.runner.fork()
+            if path := self.files.ask_target("Export", kinds, suffix):
+                job: Job[_Result] = Job(lambda job: work(copy.result(), path, job))
+
+                def finish(result: _Result) -> None:
+                    if self.files.attempt(lambda: done(path, result)):
+                        self._announce(path)
+
+                Waiter(
+                    self.window, "Exporting…", job, finish, partial(dialogs.complain, self.window)
+                )
+
+        self.files.attempt(begin)
+
+    def _worksheet(self) -> None:
+        notation, caption = NOTATIONS[self.window.pages.agent.step.notation], self._caption
+
+        def work(run: "engine.Run", path: Path, job: Job[list[Moment]]) -> list[Moment]:
+            return [run.moment, *engine.next_updates(run, _WORKSHEET_UPDATES)]
+
+        self._with_a_copy(
+            "PDF (*.pdf)",
+            "-worksheet.pdf",
+            work,
+            lambda path, m: write_worksheet(path, m[0], m[1:], notation, caption),
+        )
+
+    def _gif(self, frames: str) -> None:
+        options, look = self.window.pages.stage.options, theme.current()
+
+        def work(run: "engine.Run", path: Path, job: Job[Path]) -> Path:
+            from gui.export.animation import write_gif  # noqa: PLC0415 (Pillow would slow every launch)
+
+            moments: Iterator[tuple[float, Moment]] = getattr(engine, frames)(run)
+            return write_gif(path, moments, options, look, job.report)
+
+        self._with_a_copy("Animations (*.gif)", ".gif", work, lambda path, _: None)

@@ -1,0 +1,262 @@
+"""The File menu: opening and saving, with a question before unsaved work is dropped."""
+
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QStandardPaths
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QInputDialog, QMenu
+
+import assets
+import engine
+from engine import DIALECTS, AmbiguousMapError, InputError, Reading, Replayed
+from gui.background import Job, Waiter
+from gui.document import State
+from gui.panels.new_world import NewWorldDialog
+from gui.widgets import dialogs
+from gui.widgets.actions import action
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+_MOST_RECENT = 10
+_OPENABLE = "Worlds, runs, lessons and maps (*.toml *.txt *.csv *.tsv *.py *.map);;All files (*)"
+_TOML = "TD Lab files (*.toml)"
+Key = QKeySequence.StandardKey
+
+
+class Files:
+    def __init__(self, window: "MainWindow", menu: QMenu) -> None:
+        self.window, self.document = window, window.document
+        self._imported: Callable[[str], Reading] | None = None
+        self._note = ""
+        action(menu, "&New…", "An empty world, or a generated maze.", self.new, Key.New)
+        action(
+            menu,
+            "&Open…",
+            "A world, a saved run, a lesson, or a map from another tool.",
+            self.ask_open,
+            Key.Open,
+        )
+        self.recent = menu.addMenu("Open &Recent")
+        self.recent.aboutToShow.connect(self._list_recent)
+        self.dialects = menu.addMenu("Read the Last Map &As")
+        self.dialects.setEnabled(False)
+        for name, dialect in DIALECTS.items():
+            action(
+                self.dialects,
+                dialect.title,
+                "Read it again in this dialect.",
+                partial(self._reread, name),
+            )
+        menu.addSeparator()
+        action(
+            menu, "&Save", "Save the world with its settings and its lesson.", self.save, Key.Save
+        )
+        action(menu, "Save &As…", "Save under another name.", self.save_as, "Ctrl+Shift+S")
+        action(
+            menu,
+            "Save the R&un…",
+            "One file that opens at this very step, on any machine.",
+            self.save_run,
+            "Ctrl+Alt+S",
+        )
+
+    def ask_target(self, title: str, kinds: str, suffix: str) -> Path | None:
+        stem = self.document.path.stem if self.document.path else self.document.title
+        name = re.sub(r"[^\w-]+", "-", stem).strip("-").lower()[:60] or "world"
+        path = dialogs.ask_path(
+            self.window, title, kinds, self._folder / f"{name}{suffix}", saving=True
+        )
+        if path:
+            self.window.preferences.setValue("folder", str(path.parent))
+        return path
+
+    @property
+    def _folder(self) -> Path:
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        return Path(str(self.window.preferences.value("folder", documents)))
+
+    def attempt(self, work: Callable[[], object]) -> bool:
+        """A refusal is shown, and changes nothing."""
+        try:
+            work()
+        except InputError as error:
+            dialogs.complain(self.window, str(error))
+            return False
+        return True
+
+    def may_drop_work(self) -> bool:
+        if not self.document.is_modified:
+            return True
+        question = f"{self.document.title} has changes that are not saved."
+        answer = dialogs.ask(self.window, question, {"save": "Save", "drop": "Don't Save"})
+        return answer == "drop" or (answer == "save" and self.save())
+
+    def new(self) -> None:
+        dialog = NewWorldDialog(self.window)
+        if dialog.confirmed() and self.may_drop_work():
+            self.window.start_over(State(dialog.world))
+
+    def ask_open(self) -> None:
+        if path := dialogs.ask_path(self.window, "Open", _OPENABLE, self._folder, saving=False):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        self.take_in(lambda dialect: engine.open_world(path, dialect), path)
+
+    def take_in(self, read: Callable[[str | None], Reading], path: Path | None = None) -> None:
+        def work() -> None:
+            try:
+                reading = read(None)
+            except AmbiguousMapError as error:
+                titles = {
+                    name: f"As {DIALECTS[name].title.partition(' (')[0]}" for name in error.readings
+                }
+                name = dialogs.ask(
+                    self.window, "This map can be read in more than one way.", titles
+                )
+                if name is None:
+                    return
+                reading = read(name)
+            self.show(reading, path)
+            self._imported = read if reading.dialect else None
+            self.dialects.setEnabled(bool(reading.dialect))
+
+        self.attempt(work)
+
+    def show(self, reading: Reading, path: Path | None) -> None:
+        """Only a user's own world file is saved back to where it came from."""
+        path = None if path and path.resolve().is_relative_to(assets.FOLDER.resolve()) else path
+        with engine.blaming(path or "The file"):
+            state = State(reading.world, lesson=engine.lesson_from(reading.sections))
+        if "run" in reading.sections:
+            self._replay(reading, path)
+        elif self.may_drop_work():
+            self.window.start_over(state, None if reading.dialect else path)
+            self._remember(path)
+            if reading.dialect:
+                self.window.tell(
+                    f"Read as {DIALECTS[reading.dialect].title}. The File menu offers other readings."
+                )
+
+    def _reread(self, dialect: str) -> None:
+        if read := self._imported:
+            self.attempt(lambda: self.show(read(dialect), None))
+
+    def _replay(self, reading: Reading, path: Path | None) -> None:
+        def work(job: Job[Replayed]) -> Replayed:
+            engine.warm_up(reading.world, engine.resolve(reading.world), job.cancelled)
+            job.report()
+            with engine.blaming(path or "The file"):
+                return engine.replay(reading, job.report)
+
+        def done(replayed: Replayed) -> None:
+            if replayed.difference and not dialogs.ask(
+                self.window, replayed.difference, {True: "Open It Anyway"}
+            ):
+                return
+            if self.may_drop_work():
+                self.window.adopt(replayed.run)
+                self.window.tell(replayed.note, lasting=True)
+                self._note = replayed.note
+                self._remember(path)
+
+        Waiter(
+            self.window,
+            "Replaying the run…",
+            Job(work),
+            done,
+            lambda text: dialogs.complain(self.window, text),
+        )
+
+    def save(self) -> bool:
+        return self._write(self.document.path) if self.document.path else self.save_as()
+
+    def save_as(self) -> bool:
+        path = self.ask_target("Save the world", _TOML, ".toml")
+        return path is not None and self._write(path)
+
+    def _write(self, path: Path) -> bool:
+        self.window.finish_typing()
+        saved = self.attempt(lambda: engine.write_text(path, self.document.state.text()))
+        if saved:
+            self.document.path = path
+            self.document.undo_stack.setClean()
+            self.window.recovery.keep()
+            self._remember(path)
+            self.window.tell(f"Saved {path.name}.")
+        return saved
+
+    def save_run(self) -> None:
+        progress = self.window.session.snapshot.progress
+        if progress is None:
+            self.window.tell("There is no run to save yet.", is_problem=True)
+            return
+        self.window.session.runner.pause()
+        prompt = f"It will open at step {progress.moment.place.steps:,}. A note for the class, if you like:"
+        note, accepted = QInputDialog.getMultiLineText(
+            self.window, "Save the run", prompt, self._note
+        )
+        path = self.ask_target("Save the run", _TOML, "-run.toml") if accepted else None
+        history = progress.history._replace(
+            world=replace(progress.history.world, name=self.document.state.world.name)
+        )
+        if path and self.attempt(
+            lambda: engine.write_text(path, engine.run_text(history, progress.moment, note))
+        ):
+            self._note = note
+            self._remember(path)
+            self.window.tell(f"Saved {path.name}.")
+
+    def offer_recovery(self) -> None:
+        """Recovered work has no path, so that saving it cannot write over the user's own file unasked."""
+        recovery = self.window.recovery
+        for orphan in recovery.orphans():
+            try:
+                reading = engine.open_world(orphan.path)
+                state = State(reading.world, lesson=engine.lesson_from(reading.sections))
+                when = time.strftime("%d %B, %H:%M", time.localtime(orphan.path.stat().st_mtime))
+            except (InputError, OSError):
+                orphan.lock.unlock()
+                continue
+            question = f"TD Lab was stopped with unsaved work: {state.world.name or 'an untitled world'}, from {when}."
+            answer = dialogs.ask(
+                self.window, question, {"recover": "Recover", "discard": "Discard"}, "Later"
+            )
+            if answer == "recover" and self.may_drop_work():
+                self.window.start_over(state, modified=True)
+                recovery.adopt(orphan)
+                return
+            if answer == "discard":
+                orphan.path.unlink(missing_ok=True)
+            orphan.lock.unlock()
+
+    @property
+    def recent_paths(self) -> list[str]:
+        return list(filter(None, str(self.window.preferences.value("recent", "")).split("\n")))
+
+    def _remember(self, path: Path | None) -> None:
+        if path:
+            paths = dict.fromkeys([str(path.resolve()), *self.recent_paths])
+            self.window.preferences.setValue("recent", "\n".join(list(paths)[:_MOST_RECENT]))
+            self.window.preferences.setValue("folder", str(path.resolve().parent))
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in map(Path, self.recent_paths):
+            action(
+                self.recent,
+                path.name.replace("&", "&&"),
+                str(path),
+                partial(self.open, path),
+            )
+        if self.recent.isEmpty():
+            self.recent.addAction("Nothing yet").setEnabled(False)

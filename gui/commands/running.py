@@ -1,0 +1,217 @@
+"""The Run menu and the control bar."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QIcon
+from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QToolBar
+
+import engine
+from engine import DEFAULT_SPEED, FLAT_OUT, Happened, Runner, Until, Watch
+from gui import icons
+from gui.pages import Page
+from gui.widgets.actions import action, toggle, tool_button
+from gui.widgets.fields import Slider
+from gui.widgets.text import Line, explain
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, DEFAULT_SPEED, 1e3, 3e3, 1e4, 3e4, 1e5, 1e6, FLAT_OUT)
+_DRIVING = "You are driving: the arrow keys move the agent, and it learns from those moves. Press D to stop."
+
+
+class Running:
+    def __init__(self, window: "MainWindow", menu: QMenu, bar: QToolBar) -> None:
+        self.window, self.pages = window, window.pages
+        self._icons, self._active = {False: icons.play(), True: icons.pause()}, False
+        self.run = action(
+            menu,
+            "&Run",
+            "Learn at the set speed, or pause.",
+            self.run_or_pause,
+            "Space",
+            self._icons[False],
+        )
+        each = partial(self._for_each, menu)
+        step = each("&Step", "One move and its update.", Runner.step, ".", icons.step())
+        episode = each(
+            "&Episode", "Finish this episode at once.", Runner.episode, ">", icons.episode()
+        )
+        action(
+            menu,
+            "Next &Line",
+            "A finer step: choose, act, choose next, update.",
+            self._next_line,
+            "/",
+        )
+        self._add_untils(menu.addMenu("Run &Until"))
+        menu.addSeparator()
+        back = each("&Back", "Go back by one step.", Runner.step_back, ",", icons.step(back=True))
+        episode_back = each(
+            "Episode Back",
+            "Go back to the start of this episode.",
+            Runner.episode_back,
+            "<",
+            icons.episode(back=True),
+        )
+        self.replay = each(
+            "&Play This Episode",
+            "Watch the episode on show from its start.",
+            Runner.play_episode,
+            "P",
+        )
+        self.latest = each("To the Latest Step", "Leave the past.", Runner.to_the_end, "Ctrl+End")
+        reset = each(
+            "Rese&t",
+            "Forget what was learned. The world stays.",
+            Runner.reset,
+            "Ctrl+R",
+            icons.reset(),
+        )
+        menu.addSeparator()
+        self.speed, self.speed_label = Slider(len(SPEEDS) - 1), QLabel()
+        action(
+            menu,
+            "Faster",
+            "Raise the speed.",
+            lambda: self.speed.setValue(self.speed.value() + 1),
+            "]",
+        )
+        action(
+            menu,
+            "Slower",
+            "Lower the speed.",
+            lambda: self.speed.setValue(self.speed.value() - 1),
+            "[",
+        )
+        self.drive = toggle(
+            menu, "&Drive with the Keyboard", "Choose the agent's moves yourself.", self._drive, "D"
+        )
+        self.counter = Line(Qt.AlignmentFlag.AlignRight)
+        self._fill_bar(bar, [reset, episode_back, back, self.run, step, episode], episode_back)
+        for command in (self.replay, self.latest):
+            self.pages.own_timeline.heading.addWidget(
+                tool_button(command, Qt.ToolButtonStyle.ToolButtonTextOnly)
+            )
+        self.replay.setIconText("Play episode")
+        self.latest.setIconText("Latest")
+
+    def _for_each(
+        self,
+        menu: QMenu,
+        text: str,
+        lesson: str,
+        command: Callable[[Runner], None],
+        keys: str,
+        icon: QIcon | None = None,
+    ) -> QAction:
+        return action(menu, text, lesson, partial(self.send, command), keys, icon)
+
+    def _fill_bar(self, bar: QToolBar, commands: list[QAction], wordless: QAction) -> None:
+        for command in commands:
+            button = tool_button(command)
+            if command is wordless:
+                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+            if command is self.run:
+                button.setMinimumWidth(
+                    button.sizeHint().width() + 2 * button.fontMetrics().horizontalAdvance("se")
+                )
+            bar.addWidget(button)
+        bar.addSeparator()
+        explain(self.speed, "Speed", "Steps a second, from one to as fast as the machine goes.")
+        self.speed.setFixedWidth(120)
+        self.speed.setPageStep(1)
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed.valueChanged.connect(self._set_speed)
+        self.speed.setValue(SPEEDS.index(DEFAULT_SPEED))
+        for widget in (QLabel(" Speed "), self.speed, self.speed_label, self.counter):
+            bar.addWidget(widget)
+
+    def _add_untils(self, menu: QMenu) -> None:
+        for text, until in (
+            ("A Fall", Until("a fall", Watch(happened=Happened.FELL.value))),
+            ("An Exploratory Move", Until("an exploratory move", Watch(explored=True))),
+            ("The Greedy Policy Is Optimal", Until("an optimal greedy policy")),
+        ):
+            action(
+                menu,
+                text,
+                "Run flat out until then. Pause stops it sooner.",
+                partial(self._until, until),
+            )
+        action(
+            menu,
+            "The Pinned Cell",
+            "Run until the agent lands on the cell pinned with Inspect.",
+            self._until_pinned,
+        )
+        action(
+            menu,
+            "A TD Error Above…",
+            "Run until an update is larger than a size.",
+            self._until_error,
+        )
+
+    def send(self, command: Callable[[Runner], None]) -> None:
+        self.window.tell("")
+        for runner in self.pages.runners:
+            runner.speed = SPEEDS[self.speed.value()]
+            command(runner)
+
+    def run_or_pause(self) -> None:
+        self.send(
+            Runner.pause if any(runner.is_busy for runner in self.pages.runners) else Runner.play
+        )
+
+    def _next_line(self) -> None:
+        self.pages.show_page(Page.LEARN)
+        self.pages.agent.step.folds[1].set_open(True)
+        self.window.session.step_line()
+
+    def _until(self, until: Until) -> None:
+        self.send(lambda runner: runner.run_until(until))
+
+    def _until_pinned(self) -> None:
+        pinned = self.window.session.pinned
+        if pinned is None:
+            self.window.tell(
+                "First pin a cell: choose the Inspect tool, and click it.", is_problem=True
+            )
+        else:
+            self._until(
+                Until(self.window.document.current.world.state_name(pinned), Watch(landing=pinned))
+            )
+
+    def _until_error(self) -> None:
+        size, accepted = QInputDialog.getDouble(
+            self.window, "Run until", "A TD error larger than", 1, 0, 1e12, 4
+        )
+        if accepted:
+            self._until(Until(f"a TD error above {engine.signed(size)}", Watch(error=float(size))))
+
+    def _set_speed(self, notch: int) -> None:
+        speed = SPEEDS[notch]
+        self.speed_label.setText(" flat out" if math.isinf(speed) else f" {speed:,.0f}/s")
+        for runner in self.pages.runners:
+            runner.speed = speed
+
+    def _drive(self, on: bool) -> None:
+        self.pages.stage.hands.driving = on
+        if on:
+            self.pages.show_page(Page.LEARN)
+            self.window.session.runner.pause()
+            self.pages.focus_world()
+        keys = "" if self.window.editor.grid else " Here, the number keys choose its actions."
+        self.window.tell((_DRIVING + keys) * on, lasting=True)
+
+    def refresh(self, active: bool, in_the_past: bool, counter: str) -> None:
+        if active != self._active:
+            self._active = active
+            self.run.setText("&Pause" if active else "&Run")
+            self.run.setIcon(self._icons[active])
+        self.latest.setEnabled(in_the_past)
+        self.counter.say(counter)

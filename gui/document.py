@@ -1,0 +1,139 @@
+"""What the user has made. Every change goes through the undo stack."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+import engine
+from engine import Lesson, Settings, Setup, World
+
+_UNDO_LIMIT = 500
+_numbers = count(1)
+
+
+def new_number() -> int:
+    """A number not used before: for a run, a revision or a gesture."""
+    return next(_numbers)
+
+
+@dataclass(frozen=True)
+class State:
+    world: World
+    chosen: Settings = field(default_factory=Settings)
+    """What the user has set, over the world's suggestions."""
+    lesson: Lesson = field(default_factory=Lesson)
+    run_index: int = 0
+    key: int = field(default_factory=new_number, compare=False)
+    revision: int = field(default=0, compare=False)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return engine.resolve(self.world, self.chosen)
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(self.world, self.settings, self.key, self.revision, self.run_index)
+
+    @cached_property
+    def whole_world(self) -> World:
+        """The world, suggesting the settings that the user chose."""
+        return replace(self.world, learning=self.chosen.folded_into(self.world.learning))
+
+    def text(self) -> str:
+        return engine.world_text(self.whole_world, lesson=self.lesson.given)
+
+    def with_settings(self, **changes: object) -> "State":
+        """Choosing None gives a setting back to the method and the defaults."""
+        chosen, world = self.chosen, self.world
+        if "method" in changes:
+            chosen = chosen.but(method=self.settings.method).with_method(str(changes["method"]))
+        if cleared := {name: None for name, value in changes.items() if value is None}:
+            world = replace(world, learning=world.learning.but(**cleared))
+        return replace(self, world=world, chosen=chosen.but(**changes))
+
+
+class _Edit(QUndoCommand):
+    def __init__(self, document: "Document", text: str, after: State, gesture: int | None) -> None:
+        super().__init__(text)
+        self._document, self._gesture = document, gesture
+        self.before, self.after = document.state, after
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else self._gesture % 2**31
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        assert isinstance(other, _Edit)
+        self.after = other.after
+        self.setObsolete(self.after == self.before and self.after.key == self.before.key)
+        return True
+
+    def redo(self) -> None:
+        self._document.show(self.after)
+
+    def undo(self) -> None:
+        self._document.show(self.before)
+
+
+class Document(QObject):
+    changed = Signal()
+
+    def __init__(self, state: State, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.state = state
+        self.viewed: State | None = None
+        """The world and settings of an earlier time, while the user is looking at that."""
+        self.path: Path | None = None
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.setUndoLimit(_UNDO_LIMIT)
+
+    @property
+    def current(self) -> State:
+        """What the user sees, and so what an edit starts from."""
+        return self.viewed or self.state
+
+    @property
+    def is_modified(self) -> bool:
+        return not self.undo_stack.isClean()
+
+    @property
+    def title(self) -> str:
+        return self.path.name if self.path else self.state.world.name or "Untitled"
+
+    def show(self, state: State) -> None:
+        self.state, self.viewed = state, None
+        self.changed.emit()
+
+    def start_over(self, state: State, path: Path | None = None, modified: bool = False) -> None:
+        self.path = path
+        self.undo_stack.clear()
+        if modified:
+            self.undo_stack.resetClean()
+        self.show(state)
+
+    def edit(self, text: str, after: State, gesture: int | None = None) -> None:
+        """A change that the run must take in. Edits with the same gesture number are undone as one."""
+        before = self.current
+        if after == before and after.key == before.key:
+            return
+        anew = engine.begins_anew(before.world, before.settings, after.world, after.settings)
+        if anew and after.key == before.key:
+            after = replace(after, key=new_number())
+        self.push(text, replace(after, revision=new_number()), gesture)
+
+    def push(self, text: str, after: State, gesture: int | None = None) -> None:
+        self.undo_stack.push(_Edit(self, text, after, gesture))
+
+    def edit_world(self, text: str, world: World, gesture: int | None = None) -> None:
+        self.edit(text, replace(self.current, world=world), gesture)
+
+    def annotate(
+        self, text: str, change: Callable[[State], State], gesture: int | None = None
+    ) -> None:
+        """A change that has no bearing on what is learned, and so leaves the run's future alone."""
+        if (after := change(self.state)) != self.state:
+            self.push(text, after, gesture)

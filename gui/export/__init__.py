@@ -1,0 +1,1 @@
+"""Pictures, tables, worksheets and animations to take away."""

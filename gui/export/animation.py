@@ -1,0 +1,61 @@
+"""An episode or a whole run as an animated GIF. It can be made on any thread."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PIL import Image
+from PySide6.QtGui import QImage
+
+import engine
+from engine import Moment
+from gui.canvas.scene import Options, Scene
+from gui.export.pictures import Picture, world_part
+from gui.panels.messages import counter_text
+from gui.theme import Theme
+
+_FRAME_MS, _LAST_FRAME_MS = 120, 1800
+_SCALE = 0.8
+
+
+def _as_pillow(image: QImage) -> Image.Image:
+    rgb = image.convertToFormat(QImage.Format.Format_RGB888)
+    size = rgb.width(), rgb.height()
+    return Image.frombytes("RGB", size, bytes(rgb.constBits()), "raw", "RGB", rgb.bytesPerLine())
+
+
+def write_gif(
+    path: Path,
+    moments: Iterable[tuple[float, Moment]],
+    options: Options,
+    look: Theme,
+    report: Callable[[float], None],
+) -> Path:
+    frames, caption, last = [], "", None
+    for share, moment in moments:
+        report(share)
+        caption = (
+            caption
+            or f"{moment.world.name}. {moment.method.title}, {engine.settings_line(moment.settings)}.".lstrip(
+                ". "
+            )
+        )
+        follows = last is not None and moment.place.ticks == last + 1
+        scene, last = Scene(moment.world, moment, options=options, slow=follows), moment.place.ticks
+        picture = Picture([world_part(scene)], caption, look, counter_text(moment))
+        frames.append(
+            _as_pillow(picture.image(_SCALE)).quantize(
+                128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE
+            )
+        )
+    durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    with engine.replacing(path) as file:
+        frames[0].save(
+            file,
+            "GIF",
+            save_all=True,
+            append_images=frames[1:],
+            duration=durations,
+            loop=0,
+            comment=caption,
+        )
+    return path

@@ -1,0 +1,139 @@
+"""A world or a chart as a picture for a slide. Its caption says what made it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+import engine
+from engine import Chart, InputError
+from gui.canvas.painting import extent, paint_scene
+from gui.canvas.pictures import paint_pictures
+from gui.canvas.scene import Scene
+from gui.plots.legend import legend_height, paint_legend
+from gui.plots.plot import Plot
+from gui.theme import Theme
+
+WIDTH, HEIGHT = 960, 540
+_MARGIN, _TEXT, _SMALL_TEXT = 14, 15, 11
+_WEIGHT = 1.25
+
+
+class Part(NamedTuple):
+    paint: Callable[[QPainter, QRectF, Theme], None]
+    height: int
+
+
+def _font(pixels: int, bold: bool = False) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixels)
+    font.setBold(bold)
+    return font
+
+
+def world_part(scene: Scene, tallest: int = HEIGHT + 100) -> Part:
+    rows, columns = extent(scene.world)
+    height = min(round((WIDTH - 130) * rows / columns) + 16, tallest)
+    return Part(
+        lambda painter, area, look: paint_scene(painter, area, scene, look), max(height, 150)
+    )
+
+
+def chart_part(chart: Chart, height: int = HEIGHT - 70) -> Part:
+    def paint(painter: QPainter, area: QRectF, look: Theme) -> None:
+        if chart.pictures:
+            paint_pictures(painter, area, chart.pictures, look)
+            return
+        key = area.adjusted(70, 0, 0, 0)
+        below = area.adjusted(
+            0, legend_height(chart, QFontMetricsF(painter.font()), key.width()) + 4, 0, 0
+        )
+        paint_legend(painter, key, chart, look, _WEIGHT)
+        plot = Plot(look, _WEIGHT)
+        plot.setFont(painter.font())
+        plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        plot.resize(below.size().toSize())
+        plot.show_chart(chart)
+        plot.show()
+        plot.item.layout.activate()
+        plot.scene().render(painter, below, QRectF(plot.rect()))
+        plot.hide()
+        plot.deleteLater()
+
+    return Part(paint, height)
+
+
+class Picture(NamedTuple):
+    parts: list[Part]
+    caption: str
+    look: Theme
+    title: str = ""
+
+    @property
+    def _bands(self) -> tuple[int, int]:
+        """The heights of the title and the caption."""
+        room = QRectF(0, 0, WIDTH - 2 * _MARGIN, 1e4)
+        caption = QFontMetricsF(_font(_SMALL_TEXT)).boundingRect(
+            room, Qt.TextFlag.TextWordWrap, self.caption
+        )
+        return 34 * bool(self.title), int(caption.height()) + 8
+
+    @property
+    def size(self) -> QSize:
+        return QSize(
+            WIDTH, sum(part.height for part in self.parts) + sum(self._bands) + 2 * _MARGIN
+        )
+
+    def paint(self, painter: QPainter) -> None:
+        (title, caption), left, width = self._bands, _MARGIN, WIDTH - 2 * _MARGIN
+        painter.fillRect(QRect(0, 0, WIDTH, self.size.height()), QColor(self.look.paper))
+        painter.setPen(QColor(self.look.text))
+        painter.setFont(_font(_TEXT + 5, bold=True))
+        painter.drawText(QRectF(left, _MARGIN, width, title), Qt.AlignmentFlag.AlignTop, self.title)
+        top = _MARGIN + title
+        for part in self.parts:
+            painter.save()
+            painter.setFont(_font(_TEXT))
+            part.paint(painter, QRectF(left, top, width, part.height), self.look)
+            painter.restore()
+            top += part.height
+        painter.setPen(QColor(self.look.muted))
+        painter.setFont(_font(_SMALL_TEXT))
+        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+        painter.drawText(QRectF(left, top, width, caption), flags, self.caption)
+
+    def image(self, scale: float = 2.0) -> QImage:
+        image = QImage(self.size * scale, QImage.Format.Format_RGB32)
+        image.setText("Description", self.caption)
+        with QPainter(image) as painter:
+            painter.scale(scale, scale)
+            self.paint(painter)
+        return image
+
+    def save(self, path: Path) -> None:
+        """As PNG or SVG, by the suffix."""
+        check_suffix(path)
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if path.suffix.lower() == ".png":
+            self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        else:
+            svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+            svg.setOutputDevice(buffer)
+            svg.setResolution(96)
+            svg.setSize(self.size)
+            svg.setViewBox(QRect(0, 0, WIDTH, self.size.height()))
+            svg.setTitle(self.title or "TD Lab")
+            svg.setDescription(self.caption)
+            with QPainter(svg) as painter:
+                self.paint(painter)
+        with engine.replacing(path) as file:
+            file.write(buffer.data().data())
+
+
+def check_suffix(path: Path) -> None:
+    if path.suffix.lower() not in (".png", ".svg"):
+        raise InputError(f"{path}: a picture's name must end in .png or .svg.")

@@ -1,0 +1,23 @@
+"""`tdlab render`: a world and its curve as one picture, without a display."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+import engine
+from gui.canvas.scene import Options, Scene
+from gui.export.pictures import Picture, chart_part, check_suffix, world_part
+from gui.theme import DARK, LIGHT
+
+
+def main(app: QApplication, arguments: Namespace) -> int:
+    path = Path(arguments.output)
+    check_suffix(path)
+    moment, chart = engine.rendering(arguments)
+    parts = [
+        world_part(Scene(moment.world, moment, options=Options(agent=False)), 480),
+        chart_part(chart, 280),
+    ]
+    Picture(parts, chart.caption, DARK if arguments.dark else LIGHT).save(path)
+    return 0

@@ -1,0 +1,1 @@
+"""Comparing agents, and the lessons that are made of comparisons."""

@@ -1,0 +1,156 @@
+"""The agents that are compared, and the settings of the one that is picked."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLabel, QListWidget, QWidget
+
+import engine
+from engine import METHODS, Contender, Figure, InputError, Player, Settings
+from gui import icons
+from gui.canvas import shapes
+from gui.lessons.figures import Figures
+from gui.panels.settings_form import SettingsForm
+from gui.widgets.fields import NumberField, TextField, button
+from gui.widgets.layouts import boxed, column, row
+from gui.widgets.text import Note, explain
+
+
+def _swatch(player: Player) -> icons.Picture:
+    return lambda painter, look: painter.fillPath(
+        shapes.disc(0.36), look.of_series(player.colour, player.shade)
+    )
+
+
+class AgentsForm(QWidget):
+    run_wanted = Signal(int, object)
+    """An agent's number, and the run that was asked for."""
+
+    def __init__(self, figures: Figures) -> None:
+        super().__init__()
+        self.figures = figures
+        self._players: list[Player] = []
+        self.list = QListWidget()
+        explain(
+            self.list,
+            "Agents",
+            "Pick one to change its settings. What you leave alone comes from Learn.",
+        )
+        self.list.currentRowChanged.connect(self._show_picked)
+        self.adder = button("Add", "Add an agent. Side by side shows the first four.", self._add)
+        self.remover = button("Remove", "Take the picked agent out.", self._remove)
+        self.label = TextField("Label", "Its name in the legend.", "automatic")
+        self.label.entered.connect(
+            lambda text: self._change("Label", lambda agent: agent.but(label=text))
+        )
+        self.form, self.own_world = (
+            SettingsForm(self._apply, without=("episodes",)),
+            Note(muted=True),
+        )
+        self.index = NumberField("Run", "Which of its runs to open, counting from 0.", "0")
+        opener = button(
+            "Open under Learn", "Replay that run in the main view, to step through it.", self._open
+        )
+        self.opening = boxed(row(QLabel("Its run number"), self.index, opener))
+        heading = row(QLabel("<b>Agents</b>"), None, self.adder, self.remover)
+        self.setLayout(
+            column(
+                heading,
+                self.list,
+                row(QLabel("Label"), self.label),
+                self.form,
+                self.own_world,
+                self.opening,
+                gap=4,
+            )
+        )
+
+    @property
+    def picked(self) -> int:
+        return min(max(self.list.currentRow(), 0), len(self.figures.figure.agents) - 1)
+
+    def refresh(self) -> None:
+        figure = self.figures.figure
+        try:
+            players = engine.cast(self.figures.document.current.whole_world, figure)
+        except InputError:
+            players = engine.cast(
+                engine.blank_grid(2, 2),
+                figure.but(change=None, agents=[a.but(world=None) for a in figure.agents]),
+            )
+        if [(p.label, p.colour, p.shade) for p in players] != [
+            (p.label, p.colour, p.shade) for p in self._players
+        ]:
+            picked = self.picked
+            self.list.blockSignals(True)
+            self.list.clear()
+            self.list.addItems([player.label for player in players])
+            for place, player in enumerate(players):
+                self.list.item(place).setIcon(icons.drawn(_swatch(player)))
+            self.list.setCurrentRow(picked)
+            self.list.blockSignals(False)
+        self._players = players
+        self.list.setFixedHeight(self.list.sizeHintForRow(0) * len(players) + 6)
+        self.adder.setEnabled(len(players) < engine.MOST_AGENTS)
+        self.remover.setEnabled(len(players) > 1)
+        self._show_picked()
+
+    def _show_picked(self) -> None:
+        agent = self.figures.figure.agents[self.picked]
+        self.label.show_value(agent.label)
+        self.form.show_settings(self._players[self.picked].settings)
+        self.own_world.say(
+            f"Its world has its own {' and '.join(agent.world)}." * bool(agent.world)
+        )
+
+    def _set(self, text: str, agents: list[Contender], gesture: int | None = None) -> None:
+        def change(figure: Figure) -> Figure:
+            return figure.but(agents=agents)
+
+        self.figures.edit(text, change, gesture)
+
+    def _change(
+        self, text: str, change: Callable[[Contender], Contender], gesture: int | None = None
+    ) -> None:
+        agents = list(self.figures.figure.agents)
+        agents[self.picked] = change(agents[self.picked])
+        self._set(text, agents, gesture)
+
+    def _apply(self, name: str, value: Any, gesture: int | None) -> None:
+        """A label that was written for other settings would mislead, so it goes."""
+        agent, method = (
+            self.figures.figure.agents[self.picked],
+            self._players[self.picked].settings.method,
+        )
+        own = (
+            agent.settings.but(method=method).with_method(value)
+            if name == "method"
+            else agent.settings.but(**{name: value})
+        )
+        label = agent.label if agent.world else None
+        self._change(
+            str(Settings.model_fields[name].title),
+            lambda agent: agent.but(settings=own, label=label),
+            gesture,
+        )
+
+    def _add(self) -> None:
+        """The new agent has the next method of the same family that is not there yet."""
+        taken = [player.settings.algorithm for player in self._players]
+        fresh = (m for m in METHODS.values() if m.family is taken[-1].family and m not in taken)
+        agents = [
+            *self.figures.figure.agents,
+            Contender(settings=Settings(method=next(fresh, taken[-1]).name)),
+        ]
+        self._set("Add an agent", agents)
+        self.list.setCurrentRow(len(agents) - 1)
+
+    def _remove(self) -> None:
+        self._set(
+            "Remove an agent",
+            [a for n, a in enumerate(self.figures.figure.agents) if n != self.picked],
+        )
+
+    def _open(self) -> None:
+        self.run_wanted.emit(self.picked, self.index.value() or 0)

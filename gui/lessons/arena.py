@@ -1,0 +1,152 @@
+"""Two to four agents side by side, each with an engine thread of its own."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+import engine
+from engine import InputError, Player, Runner, Setup, Shown, Snapshot
+from gui.canvas.painting import extent
+from gui.canvas.pictures import best_columns
+from gui.canvas.scene import Options, Scene
+from gui.canvas.view import WorldView
+from gui.document import State, new_number
+from gui.panels.messages import counter_text
+from gui.tools.editor import Editor
+from gui.tools.hands import Hands
+from gui.widgets.layouts import column
+from gui.widgets.text import Line
+
+MOST_SEATS = 4
+
+
+class Seat(QWidget):
+    def __init__(self, player: Player, editor: Editor) -> None:
+        super().__init__()
+        self.player, self.editor = player, editor
+        self.runner, self.snapshot = Runner(), Snapshot()
+        self.setup = Setup(player.world, player.settings, new_number())
+        self.title, self.view = Line(), WorldView(Scene(player.world))
+        self.view.setMinimumSize(60, 40)
+        self.hands = Hands(self.view, editor)
+        self.setLayout(column(self.title, self.view, gap=1))
+        self.runner.load(self.setup)
+
+    def take_on(self, player: Player, anew: bool) -> None:
+        old, self.player = self.player, player
+        if anew or engine.begins_anew(old.world, old.settings, player.world, player.settings):
+            self.setup = Setup(player.world, player.settings, new_number())
+        elif (old.world, old.settings) != (player.world, player.settings):
+            self.setup = Setup(player.world, player.settings, self.setup.key, new_number())
+        self.runner.load(self.setup)
+
+    @property
+    def shown(self) -> Shown | None:
+        snapshot = self.snapshot
+        if not (snapshot.progress and snapshot.setup and snapshot.setup.key == self.setup.key):
+            return None
+        return Shown(snapshot.progress, snapshot.truth, self.player.label, self.player.shade)
+
+    def refresh(self, options: Options) -> None:
+        shown, world = self.shown, self.player.world
+        moment = shown.progress.moment if shown else None
+        if shown and shown.progress.in_the_past:
+            world = shown.progress.moment.world
+        if self.editor.preview and self.editor.preview.frame == world.frame:
+            world = self.editor.preview
+        self.view.show_scene(
+            Scene(
+                world,
+                moment,
+                shown.truth if shown else None,
+                options,
+                slow=not self.snapshot.active,
+            )
+        )
+        self.title.say(f"{self.player.label}    {counter_text(moment) if moment else ''}")
+
+
+class Arena(QWidget):
+    changed = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.editor, self.options = editor, Options()
+        self.seats: list[Seat] = []
+        self.problem: str | None = None
+        self._grid, self._arranged = QGridLayout(self), (0, 0)
+        self._grid.setContentsMargins(0, 3, 0, 0)
+        self._grid.setSpacing(3)
+
+    def seat(self, state: State, figure: "engine.Figure") -> None:
+        """If one agent must start again, all do, so that the comparison stays fair."""
+        try:
+            players, self.problem = (
+                engine.cast(state.whole_world, figure.but(built_in=None))[:MOST_SEATS],
+                None,
+            )
+        except InputError as error:
+            players, self.problem = [], str(error)
+        anew = len(players) != len(self.seats) or any(
+            engine.begins_anew(
+                seat.player.world, seat.player.settings, player.world, player.settings
+            )
+            for seat, player in zip(self.seats, players, strict=False)
+        )
+        self.dismiss(len(players))
+        for seat, player in zip(self.seats, players, strict=False):
+            if anew:
+                seat.runner.pause()
+            seat.take_on(player, anew)
+        self.seats += [Seat(player, self.editor) for player in players[len(self.seats) :]]
+        self.refresh()
+
+    def dismiss(self, keep: int = 0) -> None:
+        while len(self.seats) > keep:
+            seat = self.seats.pop()
+            seat.runner.close()
+            seat.hide()
+            seat.deleteLater()
+            self._arranged = 0, 0
+
+    def poll(self) -> None:
+        fresh = False
+        for seat in self.seats:
+            snapshot = seat.runner.take()
+            if snapshot.generation != seat.snapshot.generation:
+                seat.snapshot, fresh = snapshot, True
+                seat.refresh(self.options)
+        self._arrange()
+        if fresh:
+            self.changed.emit()
+
+    def refresh(self) -> None:
+        for seat in self.seats:
+            seat.refresh(self.options)
+        self._arrange()
+        self.changed.emit()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """One that speaks for all: a troubled seat's, else one that is not ready, else the first."""
+        each = [seat.snapshot for seat in self.seats] or [Snapshot(problem=self.problem)]
+        first = min(
+            each,
+            key=lambda snapshot: (
+                not snapshot.problem,
+                not snapshot.preparing,
+                not snapshot.active,
+            ),
+        )
+        return replace(first, assessment=None)
+
+    def _arrange(self) -> None:
+        if self.seats:
+            columns = best_columns(
+                len(self.seats), extent(self.seats[0].player.world), self.width(), self.height()
+            )
+            if (len(self.seats), columns) != self._arranged:
+                self._arranged = len(self.seats), columns
+                for place, seat in enumerate(self.seats):
+                    self._grid.addWidget(seat, *divmod(place, columns))

@@ -1,0 +1,103 @@
+"""What a figure shows: its kind, its measure, and how many runs of what length."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from engine import MEASURE_TITLES, SYMBOLS, Figure, InputError
+from gui.lessons.figures import Figures
+from gui.widgets.fields import Choice, NumberField, TextField, number_text, parse_number
+from gui.widgets.layouts import column, form
+from gui.widgets.text import Complaint
+
+_KINDS = {
+    "curves": "Mean curves over many seeds",
+    "sweep": "A sweep over one setting",
+    "worlds": "Each agent's world",
+    "estimates": "One agent's estimates",
+    "targets": "Histograms of targets",
+}
+_LISTS = ("values", "after")
+
+
+def _controls() -> dict[str, Any]:
+    return {
+        "title": TextField("Title", "Shown on the exported figure."),
+        "kind": Choice("Figure", "What to compute and draw.", _KINDS),
+        "measure": Choice(
+            "Measure",
+            "What is averaged over the runs.",
+            {m.key: t for m, t in MEASURE_TITLES.items()},
+        ),
+        "state": TextField(
+            "State", "A cell as row, column, counted from 0, or a state's name.", "the start"
+        ),
+        "action": TextField("Action", "An action's name, such as up or left.", "the first"),
+        "parameter": Choice(
+            "Sweep over",
+            "The setting on the x axis.",
+            {n: f"{n} {SYMBOLS[n]}" for n in ("alpha", "epsilon", "gamma")},
+        ),
+        "values": TextField("Values", "The values to try, with spaces between them."),
+        "after": TextField(
+            "After episodes", "When to show the estimates, with spaces between the counts."
+        ),
+        "runs": NumberField("Runs (seeds)", "How many independent runs each agent makes."),
+        "episodes": NumberField(
+            "Episodes", "The length of a run. In a sweep, of the short runs.", "automatic"
+        ),
+        "steps": NumberField("Or steps", "The length of a run in steps, in place of episodes."),
+        "long_runs": NumberField("Long runs", "For asymptotic performance. 0 leaves it out."),
+        "long_episodes": NumberField("Their episodes", "The length of the long runs."),
+    }
+
+
+def _in_use(figure: Figure) -> set[str]:
+    follows = {"estimate": {"state"}, "choice": {"state", "action"}}.get(figure.measure, set())
+    averaged = {"measure", "runs", "episodes", *follows}
+    return {"title", "kind"} | {
+        "curves": averaged | {"steps"},
+        "sweep": averaged | {"parameter", "values", "long_runs", "long_episodes"},
+        "worlds": {"episodes", "steps"},
+        "estimates": {"after"},
+        "targets": {"state", "episodes"},
+    }[figure.kind]
+
+
+class FigureForm(QWidget):
+    def __init__(self, figures: Figures) -> None:
+        super().__init__()
+        self.figures, self.controls, self.complaint = figures, _controls(), Complaint()
+        self._form = form()
+        for name, control in self.controls.items():
+            self._form.addRow(control.accessibleName(), control)
+            control.entered.connect(lambda value, name=name: self._enter(name, value))
+        self.setLayout(column(self._form, self.complaint))
+
+    def refresh(self) -> None:
+        figure = self.figures.figure
+        for name, control in self.controls.items():
+            value = getattr(figure, name)
+            control.show_value(
+                " ".join(number_text(v).replace(",", "") for v in value)
+                if name in _LISTS
+                else value
+            )
+            self._form.setRowVisible(control, name in _in_use(figure))
+
+    def _enter(self, name: str, value: Any) -> None:
+        if name in _LISTS and value:
+            parts = value.replace(";", " ").replace(", ", " ").split()
+            value = [parse_number(part) for part in (parts if len(parts) > 1 else value.split(","))]
+        rival = {"episodes": "steps", "steps": "episodes"}.get(name)
+        try:
+            self.figures.edit(
+                "Figure",
+                lambda figure: figure.but(
+                    **{name: value}, **({rival: None} if rival and value else {})
+                ),
+            )
+            self.complaint.say("")
+        except InputError as error:
+            self.complaint.say(str(error))
+        self.refresh()

@@ -1,0 +1,196 @@
+"""The lesson's figures. The one on show is computed again whenever something it rests on changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTableWidget, QTableWidgetItem, QWidget
+
+import engine
+from engine import Chart, Figure, World
+from gui import theme
+from gui.background import Job
+from gui.canvas.pictures import paint_pictures
+from gui.document import Document
+from gui.plots.legend import Legend
+from gui.plots.plot import Plot
+from gui.widgets.fields import Choice, Switch, button
+from gui.widgets.layouts import boxed, column, row
+from gui.widgets.text import Complaint, Line, explain
+
+_SETTLE_MS = 120
+
+
+class Figures(QWidget):
+    chosen = Signal()
+    """Another figure is on show."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self.chart = document, Chart()
+        self._number = 0
+        self._job: Job[Chart] | None = None
+        self._retired: list[Job[Chart]] = []
+        self._asked: tuple[World, Figure] | None = None
+        self.choice = Choice("Figure", "A lesson can have several figures.")
+        self.choice.entered.connect(self.choose)
+        self.as_table = Switch("Table", "The results as numbers, with their 95% intervals.")
+        self.as_table.entered.connect(lambda: self._show(self.chart))
+        self.progress = QProgressBar(maximum=1000, textVisible=False)
+        self.progress.setMaximumWidth(110)
+        explain(self.progress, "Progress", "How much of the figure has been computed.")
+        self.stop = button("Cancel", "Stop, and keep what has been computed.", self._stop_or_redo)
+        self.legend, self.plot, self.pictures, self.table = (
+            Legend(),
+            Plot(),
+            _Pictures(),
+            QTableWidget(),
+        )
+        self.table.setAccessibleName("Results")
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.verticalHeader().hide()
+        self.caption, self.complaint, self.pages = Line(), Complaint(), QStackedWidget()
+        key = row(self.legend)
+        key.setContentsMargins(10, 0, 6, 0)
+        for page in (boxed(column(key, self.plot, gap=3)), self.pictures, self.table):
+            self.pages.addWidget(page)
+        heading = row(self.choice, self.progress, self.stop, self.as_table, gap=8)
+        heading.setStretch(0, 1)
+        top = column(heading, self.complaint)
+        top.setContentsMargins(6, 0, 6, 0)
+        self.setLayout(column(top, self.pages, self.caption, gap=3))
+        self._settle = QTimer(self, singleShot=True)
+        self._settle.timeout.connect(self._compute)
+
+    @property
+    def number(self) -> int:
+        return min(self._number, len(self.document.state.lesson.figures) - 1)
+
+    @property
+    def figure(self) -> Figure:
+        return self.document.state.lesson.figures[self.number]
+
+    @property
+    def is_busy(self) -> bool:
+        return self._job is not None or self._settle.isActive()
+
+    def choose(self, number: int) -> None:
+        self._number = number
+        self.chosen.emit()
+
+    def edit(
+        self, text: str, change: Callable[[Figure], Figure], gesture: int | None = None
+    ) -> None:
+        lesson = self.document.state.lesson.with_figure(self.number, change(self.figure))
+        self.document.annotate(text, lambda state: replace(state, lesson=lesson), gesture)
+
+    def follow(self) -> None:
+        """A stroke asks many times a second, so only the first request after a rest starts at once."""
+        state = self.document.current
+        self.choice.offer(
+            {n: f.title or f"Figure {n + 1}" for n, f in enumerate(state.lesson.figures)}
+        )
+        self.choice.show_value(self.number)
+        if (asked := (state.whole_world, self.figure)) != self._asked:
+            if self._asked is None or asked[1].title != self._asked[1].title:
+                self._show(Chart())
+            self._settle.start(_SETTLE_MS * self.is_busy)
+            self._retire()
+            self._asked = asked
+
+    def rest(self) -> None:
+        """Out of sight, it leaves the cores alone."""
+        if self.is_busy:
+            self._settle.stop()
+            self._retire()
+            self._asked = None
+
+    def close_down(self) -> None:
+        self.rest()
+        for job in self._retired:
+            job.cancel(0.2)
+
+    def poll(self) -> None:
+        job = self._job
+        if job and job.is_done:
+            self._job = None
+            self.complaint.say(job.error)
+            self._show(job.result or Chart())
+        elif job and job.progress and job.progress is not self.chart:
+            self._show(job.progress)
+
+    def _retire(self) -> None:
+        if self._job:
+            self._job.cancel()
+            self._retired = [job for job in (*self._retired, self._job) if not job.is_done]
+        self._job = None
+
+    def _stop_or_redo(self) -> None:
+        if self.is_busy:
+            self._settle.stop()
+            self._retire()
+            self._show(
+                replace(
+                    self.chart,
+                    share=min(self.chart.share, 0.999),
+                    caption=f"Cancelled early. {self.chart.caption}",
+                )
+            )
+        else:
+            self._compute()
+
+    def _compute(self) -> None:
+        if self._asked is None:
+            return
+        world, figure = self._asked
+
+        def work(job: Job[Chart]) -> Chart:
+            engine.warm_for_figure(world, figure, job.cancelled)
+            return engine.chart_of(world, figure, job.report, job.cancelled)
+
+        self._job = Job(work)
+        self.complaint.say("")
+        self._show(replace(self.chart, share=0.0))
+
+    def _show(self, chart: Chart) -> None:
+        self.chart = chart
+        self.pages.setCurrentIndex(2 if self.as_table.isChecked() else int(bool(chart.pictures)))
+        self.progress.setVisible(self._job is not None)
+        self.progress.setValue(int(1000 * chart.share))
+        self.stop.setVisible(chart.share < 1)
+        self.stop.setText("Cancel" if self._job else "Compute")
+        self.caption.say(
+            chart.caption
+            or "Getting ready. The first time, this takes a few seconds." * bool(self._job)
+        )
+        self.plot.show_chart(chart)
+        self.legend.show_chart(chart)
+        self.pictures.chart = chart
+        self.pictures.update()
+        if self.as_table.isChecked():
+            self._fill_table()
+
+    def _fill_table(self) -> None:
+        heading, *rows = self.chart.table or [[]]
+        self.table.setColumnCount(len(heading))
+        self.table.setRowCount(len(rows))
+        self.table.setHorizontalHeaderLabels(list(heading))
+        for number, cells in enumerate(rows):
+            for place, text in enumerate(cells):
+                item = QTableWidgetItem(text)
+                side = Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft
+                item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+                self.table.setItem(number, place, item)
+        self.table.resizeColumnsToContents()
+
+
+class _Pictures(QWidget):
+    chart = Chart()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.current().paper))
+            paint_pictures(
+                painter, QRectF(self.rect()), self.chart.pictures, theme.current(), on_screen=True
+            )

@@ -1,0 +1,25 @@
+"""The side panel of Side by side and Figures."""
+
+from PySide6.QtWidgets import QWidget
+
+from gui.lessons.agents_form import AgentsForm
+from gui.lessons.card import Card
+from gui.lessons.figure_form import FigureForm
+from gui.lessons.figures import Figures
+from gui.widgets.layouts import boxed, column, rule, scrolling
+
+
+class ComparePanel(QWidget):
+    def __init__(self, figures: Figures) -> None:
+        super().__init__()
+        self.figures = figures
+        self.card, self.figure_form, self.agents = Card(), FigureForm(figures), AgentsForm(figures)
+        self._figure_part = boxed(column(self.card, self.figure_form, rule()))
+        self.setLayout(column(scrolling(column(self._figure_part, self.agents, None, margin=8))))
+
+    def refresh(self, with_figure: bool) -> None:
+        self._figure_part.setVisible(with_figure)
+        self.agents.opening.setVisible(with_figure)
+        self.card.show_lesson(self.figures.document.state.lesson)
+        self.figure_form.refresh()
+        self.agents.refresh()

@@ -1,0 +1,69 @@
+"""The main run's settings, and its last step."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+import engine
+from engine import InputError, Moment, Settings
+from gui.document import State
+from gui.panels.settings_form import SettingsForm
+from gui.panels.step import StepPanel
+from gui.session import Session
+from gui.widgets.layouts import column, rule, scrolling
+
+
+class AgentPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.document = session, session.document
+        self.form, self.step = SettingsForm(self._apply), StepPanel(session)
+        self.setLayout(
+            column(scrolling(column(self.form, rule(), self.step, None, margin=8, gap=4)))
+        )
+        self._learned: Moment | None = None
+        session.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        self.form.show_settings(self.document.current.settings)
+        moment, progress = self.session.moment, self.session.snapshot.progress
+        if moment and moment.method.learns_q and moment.place.steps:
+            self._learned = moment
+        if progress and progress.episode_count:
+            count = (
+                "until settled"
+                if progress.moment.method.sweeps
+                else f"automatic: {progress.episode_count:,}"
+            )
+            self.form.controls["episodes"].setPlaceholderText(count)
+
+    def _apply(self, name: str, value: Any, gesture: int | None) -> None:
+        text = str(Settings.model_fields[name].title)
+        if name == "episodes":
+            self.document.annotate(text, lambda state: state.with_settings(episodes=value))
+        elif value != getattr(self.document.current.settings, name):
+            state = self.document.current.with_settings(**{name: value})
+            wants_learned = (
+                state.settings.algorithm.follows_policy and state.settings.policy == "learned"
+            )
+            self.document.edit(
+                text,
+                self._with_learned(state)
+                if wants_learned and name in ("method", "policy")
+                else state,
+                gesture,
+            )
+
+    def _with_learned(self, state: State) -> State:
+        """The policy goes into the world, so that it is saved with it."""
+        if self._learned and self._learned.world.frame == state.world.frame:
+            return replace(
+                state, world=engine.with_policy(state.world, "learned", self._learned.greedy)
+            )
+        if "learned" not in state.world.policies:
+            raise InputError(
+                "No policy has been learned in this world yet. Run a control method first."
+            )
+        return state

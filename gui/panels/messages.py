@@ -1,0 +1,94 @@
+"""The lines that say how things stand: above the world, in the control bar, and at the foot."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+import engine
+from engine import Assessment, Moment, Snapshot
+from gui import theme
+from gui.widgets.text import tip
+
+WELCOME = "Press Run, or Space, to watch the agent learn. Draw in the world at any time, also while it runs."
+IN_THE_PAST = "This is the past. Step or Run replays what happened; changing anything starts a new future from here."
+
+
+def news(snapshot: Snapshot, title: str) -> tuple[str, bool]:
+    """The most pressing things to say, and whether something is wrong."""
+    progress = snapshot.progress
+    if snapshot.problem:
+        return snapshot.problem, True
+    if snapshot.preparing or progress is None:
+        return (
+            f"Getting {title} ready. The first time takes a few seconds, and you can draw meanwhile.",
+            False,
+        )
+    hints = list(snapshot.assessment.hints) if snapshot.assessment else []
+    if progress.in_the_past:
+        hints.insert(0, IN_THE_PAST)
+    elif not progress.moment.place.ticks:
+        hints.append(WELCOME)
+    return " ".join(filter(None, [snapshot.note, *hints])), False
+
+
+def counter_text(moment: Moment) -> str:
+    agent, sweeps = moment.agent, moment.method.sweeps
+    if not (sweeps or moment.mdp.can_end):
+        return f"step {agent.steps:,}"
+    episode = f"{'sweep' if sweeps else 'episode'} {agent.episodes + bool(agent.length):,}"
+    cut = f" ({agent.truncated:,} cut)" * bool(agent.truncated)
+    return f"{episode}{cut}    {'backup' if sweeps else 'step'} {agent.steps:,}"
+
+
+def truth_text(assessment: Assessment | None) -> str:
+    if assessment is None:
+        return ""
+    solution = assessment.truth.solution
+    parts = [f"Truth: {assessment.truth.title}."]
+    if solution.start_value is not None:
+        parts.append(f"The start is worth {engine.signed(solution.start_value, 6)}.")
+    parts += [
+        f"{engine.counted(count, 'state')}: {reason}." for reason, count in solution.reasons.items()
+    ]
+    if assessment.truth.table.size:
+        parts.append(f"RMS error {engine.signed(assessment.rms_error, 3)}.")
+    return "  ".join([*parts, assessment.floor or ""]).strip()
+
+
+class Banner(QWidget):
+    """Two lines high whatever it says, so that the world under it stays put."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text, self.is_problem = "", False
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self._fit()
+
+    def _fit(self) -> None:
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+
+    def changeEvent(self, event: QEvent) -> None:
+        self._fit()
+
+    def say(self, text: str, is_problem: bool = False) -> None:
+        if (text, is_problem) != (self.text, self.is_problem):
+            self.text, self.is_problem = text, is_problem
+            self.setToolTip(tip(text))
+            self.setAccessibleName(text)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, area, text = theme.current(), self.rect().adjusted(10, 0, -10, 0), self.text
+        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+        while (
+            " " in text
+            and self.fontMetrics().boundingRect(area, flags, text).height() > area.height()
+        ):
+            text = text.rpartition(" ")[0] + "…"
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(look.notice if text else look.paper))
+            if self.is_problem:
+                painter.fillRect(self.rect(), QColor(look.paper))
+                painter.fillRect(self.rect(), theme.faded(look.warning, 0.14))
+            painter.setPen(QColor(look.warning if self.is_problem else look.text))
+            painter.drawText(area, flags, text)

@@ -1,0 +1,91 @@
+"""The dialog that makes a new world: empty, or generated from a seed."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+import engine
+from engine import Grid, InputError, Kind
+from gui.canvas.scene import Scene
+from gui.canvas.view import WorldView
+from gui.widgets.dialogs import Sheet
+from gui.widgets.fields import Choice, NumberField, ShareField
+from gui.widgets.layouts import column, form, row
+from gui.widgets.text import Complaint
+
+_KINDS = {
+    "empty": "Empty",
+    "maze": "Maze",
+    "thin": "Maze with thin walls",
+    "rooms": "Rooms",
+    "obstacles": "Scattered obstacles",
+    "holes": "Scattered holes",
+}
+
+
+class NewWorldDialog(Sheet):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "New world")
+        self.kind = Choice(
+            "Kind", "A generated world always has a way from the start to the goal.", _KINDS
+        )
+        limit = f"From 1 to {engine.LARGEST_SIDE}."
+        self.rows, self.columns = NumberField("Rows", limit), NumberField("Columns", limit)
+        self.seed = NumberField("Seed", "The same seed gives the same world.")
+        self.loops = ShareField(
+            "Loops", "The share of the maze's walls that is opened. At 0 there is one way only."
+        )
+        self.share = ShareField("Share", "The share of cells that is covered.")
+        self._shares: dict[ShareField, Any] = {self.loops: 0.1, self.share: 0.2}
+        self._form = form()
+        self._form.addRow("Kind", self.kind)
+        self._form.addRow("Rows × columns", row(self.rows, QLabel("×"), self.columns))
+        for field, value in ((self.rows, 9), (self.columns, 13), (self.seed, 0)):
+            field.show_value(value)
+            field.textChanged.connect(self._make)
+        self._form.addRow("Seed", self.seed)
+        for title, share in (("Loops", self.loops), ("Share", self.share)):
+            share.show_value(self._shares[share])
+            share.entered.connect(lambda value, _, share=share: self._set_share(share, value))
+            self._form.addRow(title, share)
+        self.kind.entered.connect(self._make)
+        self.world = engine.blank_grid(9, 13)
+        self.preview, self.complaint = WorldView(Scene(self.world), with_bar=False), Complaint()
+        self.preview.setMinimumSize(420, 240)
+        self.fill(column(self._form, self.complaint, self.preview), "Create")
+        self._make()
+
+    def _set_share(self, share: ShareField, value: object) -> None:
+        if isinstance(value, int | float) and 0 <= value <= 1:
+            self._shares[share] = value
+        share.show_value(self._shares[share])
+        self._make()
+
+    def _generated(self, kind: str) -> Grid:
+        size, seed = (self.rows.value(), self.columns.value()), self.seed.value() or 0
+        if not isinstance(seed, int):
+            raise InputError("The seed must be a whole number.")
+        if kind in ("maze", "thin"):
+            return engine.maze(*size, seed, self._shares[self.loops], thin=kind == "thin")
+        if kind in ("obstacles", "holes"):
+            return engine.scattered(
+                *size, seed, self._shares[self.share], Kind.HOLE if kind == "holes" else Kind.WALL
+            )
+        return engine.rooms(*size, seed) if kind == "rooms" else engine.blank_grid(*size)
+
+    def _make(self) -> None:
+        kind = self.kind.value()
+        self._form.setRowVisible(self.seed, kind != "empty")
+        self._form.setRowVisible(self.loops, kind in ("maze", "thin"))
+        self._form.setRowVisible(self.share, kind in ("obstacles", "holes"))
+        try:
+            self.world = self._generated(kind)
+        except InputError as error:
+            self.complaint.say(str(error))
+        else:
+            self.complaint.say("")
+            self.preview.show_scene(Scene(self.world))
+
+    def accept(self) -> None:
+        if not self.complaint.message:
+            super().accept()

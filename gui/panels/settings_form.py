@@ -1,0 +1,120 @@
+"""A control for each setting, made from the engine's description of it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItemModel
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+import engine
+from engine import METHODS, SYMBOLS, Family, InputError, Settings
+from gui.widgets.fields import Choice, NumberField, ShareField, Switch
+from gui.widgets.layouts import Fold, boxed, column, form
+from gui.widgets.text import Complaint, Note, tip
+
+Apply = Callable[[str, Any, int | None], None]
+"""Takes a setting's name, its value, and the number of the drag. It may raise an InputError."""
+
+_IN_VIEW = ("method", "policy", "alpha", "epsilon", "gamma")
+_CHOICES = {
+    "policy": {
+        "random": "random",
+        "optimal": "optimal",
+        "learned": "the one just learned",
+        "painted": "painted on the grid",
+    },
+    "alpha_schedule": {"constant": "constant", "1/n": "1/n", "decaying": "decaying"},
+    "epsilon_schedule": {
+        "constant": "constant",
+        "decaying": "decaying by episode",
+        "visits": "by a state's visits",
+    },
+}
+_BLANKS = {"target_epsilon": "same as ε", "episodes": "automatic"}
+
+
+def method_choice(families: Sequence[Family] = tuple(Family)) -> Choice:
+    """The methods under their families' headings."""
+    titles: dict[object, str] = {}
+    for family in families:
+        titles |= {family: f"— {family.value} —"} | {
+            m.name: m.title for m in METHODS.values() if m.family is family
+        }
+    choice = Choice("Method", str(Settings.model_fields["method"].description), titles)
+    model = choice.model()
+    assert isinstance(model, QStandardItemModel)
+    for place, key in enumerate(titles):
+        if isinstance(key, Family):
+            model.item(place).setEnabled(False)
+        else:
+            choice.setItemData(place, tip(METHODS[str(key)].summary), Qt.ItemDataRole.ToolTipRole)
+    return choice
+
+
+def _control(name: str) -> Choice | ShareField | NumberField | Switch:
+    field = Settings.model_fields[name]
+    title, lesson = str(field.title), str(field.description)
+    if name == "method":
+        return method_choice()
+    if name in _CHOICES:
+        return Choice(title, lesson, _CHOICES[name])
+    if name in ("alpha", "epsilon", "gamma"):
+        return ShareField(title, lesson, 0.01 * (name == "alpha"))
+    return (
+        Switch(title, lesson)
+        if field.annotation is bool
+        else NumberField(title, lesson, _BLANKS.get(name, ""))
+    )
+
+
+class SettingsForm(QWidget):
+    """Common settings are in view, rare ones folded away, and those that do not apply hidden."""
+
+    def __init__(self, apply: Apply, without: Sequence[str] = ()) -> None:
+        super().__init__()
+        self._apply = apply
+        self._shown: Settings | None = None
+        self.complaint, self.conditions = Complaint(), Note(muted=True)
+        common, rare = form(), form()
+        self.controls: dict[str, Any] = {}
+        self._forms: dict[str, QFormLayout] = {}
+        for name in dict.fromkeys((*_IN_VIEW, "initial", "seed", *Settings.model_fields)):
+            if name in without:
+                continue
+            control = self.controls[name] = _control(name)
+            title = (
+                f"{Settings.model_fields[name].title} {SYMBOLS.get(name, '') * (name in _IN_VIEW)}"
+            )
+            self._forms[name] = common if name in _IN_VIEW else rare
+            self._forms[name].addRow("" if isinstance(control, Switch) else title.strip(), control)
+            control.entered.connect(
+                lambda value, gesture=None, name=name: self._enter(name, value, gesture)
+            )
+        lesson = "The initial value, the seed, the episode count, schedules, and what theory says of them."
+        self.fold = Fold(
+            "Initial value, seed, schedules", lesson, boxed(column(rare, self.conditions))
+        )
+        self.setLayout(column(common, self.complaint, self.fold, gap=3))
+
+    def show_settings(self, settings: Settings) -> None:
+        if settings is self._shown:
+            return
+        self._shown, in_effect = settings, settings.in_effect
+        for name, control in self.controls.items():
+            self._forms[name].setRowVisible(control, name in in_effect)
+            control.show_value(getattr(settings, name))
+        self.controls["method"].setToolTip(tip(settings.algorithm.summary))
+        self.conditions.say(" ".join(engine.convergence_notes(settings)))
+        self.complaint.say("")
+
+    def _enter(self, name: str, value: object, gesture: int | None) -> None:
+        try:
+            self._apply(name, value, gesture)
+            problem = ""
+        except InputError as error:
+            problem = str(error)
+        shown, self._shown = self._shown, None
+        if shown:
+            self.show_settings(shown)
+        self.complaint.say(problem)

@@ -1,0 +1,79 @@
+"""The main run's world, under a bar that chooses what is laid over it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from engine import Layer, Phase, Role
+from gui.canvas.scene import Options, Scene
+from gui.canvas.view import WorldView
+from gui.session import Session
+from gui.tools.editor import Editor
+from gui.tools.hands import Hands
+from gui.tools.tools import Policy
+from gui.widgets.fields import Choice
+from gui.widgets.layouts import column, row
+from gui.widgets.text import Line
+
+_TWINS = (Layer.FIRST, Layer.SECOND)
+
+
+class Stage(QWidget):
+    options_changed = Signal()
+
+    def __init__(self, session: Session, editor: Editor) -> None:
+        super().__init__()
+        self.session, self.editor, self.options = session, editor, Options()
+        self.view = WorldView(Scene(session.document.current.world))
+        self.hands = Hands(self.view, editor)
+        self.hands.pinned.connect(
+            lambda state: session.pin(None if state == session.pinned else state)
+        )
+        self.hands.driven.connect(session.runner.drive)
+        self.layer = Choice(
+            "Show", "What the colours and the numbers show. Hover over a cell for all of it."
+        ).roomy()
+        self.layer.entered.connect(lambda layer: self.set_options(layer=layer))
+        self.remark = Line()
+        self.remark.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        self.bar = row(self.layer, self.remark, gap=2)
+        self.bar.setContentsMargins(6, 3, 6, 3)
+        self.setLayout(column(self.bar, self.view, gap=0))
+        editor.changed.connect(self.refresh)
+        self.refresh()
+
+    def set_options(self, **changes: object) -> None:
+        self.options = replace(self.options, **changes)  # type: ignore[arg-type]
+        self.options_changed.emit()
+        self.refresh()
+
+    def refresh(self) -> None:
+        session, editor = self.session, self.editor
+        state, moment = session.document.current, session.shown_moment
+        settings = state.settings
+        self.layer.offer(
+            {k: k.value for k in Layer if settings.algorithm.double or k not in _TWINS}
+        )
+        self.layer.show_value(self.options.layer)
+        explanation = session.explanation if session.is_slow else None
+        reached = Phase.UPDATE in session.phases
+        highlights = (
+            [h for h in explanation.highlights if reached or h.role is Role.REWARD]
+            if explanation
+            else []
+        )
+        scene = Scene(
+            editor.preview or state.world,
+            moment,
+            session.snapshot.truth if moment else None,
+            self.options,
+            highlights if session.phases != [Phase.CHOOSE] else (),
+            session.is_slow,
+            session.pinned,
+            isinstance(editor.tool, Policy)
+            or (settings.algorithm.follows_policy and settings.policy == "painted"),
+        )
+        self.view.show_scene(scene)
+        self.remark.say(scene.overlay.remark if scene.overlay else "")

@@ -1,0 +1,206 @@
+"""This step: the last tick, explained."""
+
+from html import escape
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+import engine
+from engine import NOTATIONS, Method, Phase, Role
+from gui import theme
+from gui.panels.diagram import Diagram
+from gui.panels.typesetting import ANSWERS, subscripted, sums_html, symbols_html
+from gui.session import Session
+from gui.widgets.fields import NumberField, Switch, button
+from gui.widgets.layouts import Fold, boxed, column, row
+from gui.widgets.text import Note, tip
+
+if TYPE_CHECKING:
+    from engine import Explanation
+
+_MOST_OPTIONS = 10
+
+
+def _choice_html(explanation: "Explanation", look: theme.Theme) -> str:
+    choice = explanation.choice
+    if choice is None:
+        return ""
+    chances = [
+        f"<{tag}>{escape(option.action)}&nbsp;{engine.signed(100 * option.chance, 3)}%</{tag}>"
+        for option in choice.options[:_MOST_OPTIONS]
+        for tag in ["b" if option.taken else "span"]
+    ]
+    return escape(
+        choice.sentence
+    ) + f'<br><span style="color: {look.muted}">{" · ".join(chances)}</span>' * (len(chances) > 1)
+
+
+def _code_html(method: Method, phase: Phase | None, look: theme.Theme) -> str:
+    lines = [
+        f'<div style="margin-left: {12 * line.depth + 10}px; text-indent: -10px; {mark}">{subscripted(line.text)}</div>'
+        for line in engine.pseudocode(method)
+        for mark in [
+            f"background: {look.notice}; color: {look.roles[Role.OLD]}; font-weight: 600"
+            * (phase is not None and line.phase is phase)
+        ]
+    ]
+    return "".join(lines)
+
+
+def _alternatives_html(explanation: "Explanation", look: theme.Theme) -> str:
+    rows = []
+    for method, targets in explanation.alternatives:
+        figures = [
+            engine.signed(value, 5) + f" if A′ is {escape(action)}" * bool(action)
+            for action, value in targets.items()
+        ]
+        name = f'<td style="color: {method.colour}; white-space: pre; padding-right: 8px">{escape(method.title)}</td>'
+        rows.append(f"<tr>{name}<td>{'<br>'.join(figures[:_MOST_OPTIONS])}</td></tr>")
+    return (
+        f"<table>{''.join(rows)}</table>" if rows else "These are for the one-step control methods."
+    )
+
+
+class StepPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.notation = next(iter(NOTATIONS))
+        self.heading, self.remark, self.landing, self.verdict = (
+            Note(),
+            Note(muted=True),
+            Note(),
+            Note(),
+        )
+        self.symbols, self.sums, self.choice, self.code, self.others = (
+            Note(rich=True) for _ in range(5)
+        )
+        self.diagram = Diagram()
+        self.quiz = Switch(
+            "Quiz", "Hide the target and the new value until you have typed your prediction."
+        )
+        self.quiz.entered.connect(session.set_quiz)
+        self.guess = NumberField(
+            "Your prediction", "The new value that you expect. Press Enter.", "the new value"
+        )
+        self.guess.returnPressed.connect(self._judge)
+        self.question = boxed(
+            row(
+                QLabel("Predict"),
+                self.guess,
+                button("Check", "Compare with what the agent found.", self._judge),
+            )
+        )
+        self.question.hide()
+        line = button(
+            "Next line",
+            "Go through a step line by line: choose, act, choose next, update.",
+            session.step_line,
+        )
+        key = Note("○ state   ● action   □ end. Grey branches were not used.", muted=True)
+        self.folds = [
+            Fold(
+                "Backup diagram",
+                "What the update looks at, with the branches it used.",
+                boxed(column(self.diagram, key)),
+            ),
+            Fold(
+                "Pseudocode",
+                "The method, with the current line marked.",
+                boxed(column(self.code, row(line, None))),
+            ),
+            Fold(
+                "Other methods' targets",
+                "What they would aim at, on this transition and table.",
+                boxed(column(self.others)),
+            ),
+        ]
+        for fold in self.folds:
+            fold.button.clicked.connect(self.refresh)
+        title = row(QLabel("<b>This step</b>"), None, self.quiz)
+        parts = (
+            self.heading,
+            self.symbols,
+            self.sums,
+            self.question,
+            self.verdict,
+            self.remark,
+            self.choice,
+            self.landing,
+        )
+        self.setLayout(column(title, *parts, column(*self.folds, gap=0), gap=5))
+        self._judged: object = None
+
+    def refresh(self) -> None:
+        session, look = self.session, theme.current()
+        method, explanation = session.document.current.settings.algorithm, session.explanation
+        phases, asking, notation = session.phases, session.is_asking, NOTATIONS[self.notation]
+        updated = Phase.UPDATE in phases or (
+            explanation is not None and phases == explanation.phases
+        )
+        self.quiz.show_value(session.quiz)
+        self.symbols.say(
+            symbols_html(
+                explanation.symbols(notation) if explanation else engine.symbols(method, notation),
+                look,
+            )
+        )
+        self._show_question(asking, explanation)
+        if explanation is None:
+            self.heading.say(method.summary)
+            self.remark.say("Press Step to see an update worked out.")
+            for note in (self.sums, self.choice, self.landing, self.others):
+                note.say("")
+            self.diagram.show_tree(None)
+        else:
+            self.heading.say(
+                explanation.heading if phases != [Phase.CHOOSE] else "Choosing an action"
+            )
+            self.sums.say(sums_html(explanation.sums, look, ANSWERS if asking else ()) * updated)
+            self.sums.setToolTip("" if asking else tip(self._in_full(explanation)))
+            self.remark.say(explanation.remark * updated)
+            self.choice.say(_choice_html(explanation, look))
+            self.landing.say(explanation.landing * (Phase.ACT in phases))
+            if self.folds[0].is_open:
+                self.diagram.show_tree(explanation.diagram)
+            if self.folds[2].is_open:
+                self.others.say(
+                    _alternatives_html(explanation, look)
+                    if updated and not asking
+                    else "After the update."
+                )
+        if self.folds[1].is_open:
+            self.code.say(_code_html(method, phases[-1] if phases else None, look))
+
+    @staticmethod
+    def _in_full(explanation: "Explanation") -> str:
+        pieces = (piece for line in explanation.sums for piece in line.pieces)
+        values = {p.role.value: p.value for p in pieces if p.role is not Role.PLAIN}
+        return "\n".join(f"{name}: {value!r}" for name, value in values.items()) * (
+            len(explanation.sums) == 3
+        )
+
+    def _show_question(self, asking: bool, explanation: "Explanation | None") -> None:
+        if asking and self.question.isHidden():
+            self.guess.clear()
+            self.question.show()
+            self.guess.setFocus()
+        self.question.setVisible(asking)
+        if explanation is None or self._judged != explanation.moment.place:
+            self.verdict.say("")
+
+    def _judge(self) -> None:
+        explanation, guess = self.session.explanation, self.guess.value()
+        if explanation is None:
+            return
+        self._judged = explanation.moment.place
+        if not isinstance(guess, int | float):
+            self.verdict.say("Type the new value as a number.")
+            return
+        right = explanation.is_right(guess)
+        self.verdict.say(
+            "Right."
+            if right
+            else f"Not quite: you said {engine.signed(guess, 6)}. Follow the sums above."
+        )
+        self.session.answer()

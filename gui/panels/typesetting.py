@@ -1,0 +1,65 @@
+"""Equations as Qt rich text, each term in its colour."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from html import escape
+
+from engine import Piece, Role, Sum
+from gui.theme import Theme
+
+SERIF = "font-family: Cambria, 'STIX Two Text', 'Noto Serif', 'Times New Roman', serif"
+_VARIABLE = re.compile(r"(?<![A-Za-z])([A-Za-zα-ω]\N{COMBINING CIRCUMFLEX ACCENT}?)(?![A-Za-z])")
+_SUBSCRIPT = re.compile(r"_\{([^{}]*)\}")
+ANSWERS = (Role.TARGET, Role.ERROR, Role.NEW)
+
+
+def subscripted(text: str) -> str:
+    return _SUBSCRIPT.sub(r"<sub>\1</sub>", text)
+
+
+def _coloured(html: str, role: Role, look: Theme) -> str:
+    weight = "; font-weight: 600" * (role is Role.NEW)
+    return (
+        html
+        if role is Role.PLAIN
+        else f'<span style="color: {look.roles[role]}{weight}">{html}</span>'
+    )
+
+
+def symbols_html(lines: Iterable[Sequence[Piece]], look: Theme) -> str:
+    """A line may break between terms, but not inside one."""
+
+    def term(piece: Piece) -> str:
+        text = (
+            piece.text
+            if piece.role is Role.PLAIN
+            else piece.text.replace(" ", "\N{NO-BREAK SPACE}")
+        )
+        text = text.replace(" [", "\N{NO-BREAK SPACE}[").replace("γ ", "γ\N{NO-BREAK SPACE}")
+        return _coloured(subscripted(_VARIABLE.sub(r"<i>\1</i>", text)), piece.role, look)
+
+    body = "<br>".join("".join(map(term, line)) for line in lines)
+    return f'<span style="{SERIF}; font-size: large">{body}</span>'
+
+
+def sums_html(sums: Iterable[Sum], look: Theme, hidden: Collection[Role] = ()) -> str:
+    def figure(piece: Piece) -> str:
+        return _coloured("?" if piece.role in hidden else escape(piece.text), piece.role, look)
+
+    rows = [
+        f'<tr><td style="white-space: pre; padding-right: 8px">{_coloured(escape(name), role, look)}</td>'
+        f"<td>{''.join(map(figure, pieces))}</td></tr>"
+        for name, role, pieces in sums
+    ]
+    return f'<table cellspacing="0" cellpadding="1">{"".join(rows)}</table>' if rows else ""
+
+
+def table_html(rows: Sequence[Sequence[str]], look: Theme) -> str:
+    """Plain text, with a heading row."""
+    lines = [
+        "".join(f'<{tag} align="left">{escape(cell)}</{tag}>' for cell in cells)
+        for number, cells in enumerate(rows)
+        for tag in ["td" if number else "th"]
+    ]
+    style = f"border-collapse: collapse; border-color: {look.line}; border-style: solid"
+    return f'<table border="1" cellpadding="4" style="{style}"><tr>{"</tr><tr>".join(lines)}</tr></table>'

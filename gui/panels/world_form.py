@@ -1,0 +1,144 @@
+"""A world's name, size, moves and rewards."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+import engine
+from engine import Grid, InputError, Preset
+from gui.document import Document
+from gui.widgets.fields import Choice, NumberField, ShareField, Switch, TextField, button
+from gui.widgets.layouts import boxed, column, form, row, rule, scrolling
+from gui.widgets.text import Complaint, Note
+
+MOVE_TITLES = {
+    "cardinal": "four: up, right, down, left",
+    "king": "eight: a king's moves",
+    "king-or-stay": "nine: a king's, or stay",
+    "left-right": "two: left and right",
+}
+_REWARDS = {
+    "step": "Paid for every step that earns nothing else.",
+    "goal": "Paid on reaching a goal, in place of the step reward.",
+    "bump": "Paid when a wall keeps the agent where it was, in place of the step reward.",
+    "cliff": "Paid for a fall, in place of the step reward.",
+    "hole": "Paid on landing in a hole, in place of the step reward.",
+}
+PRESETS = {
+    "Step penalty": (engine.STEP_PENALTY, "Every step costs 1, and γ is 1."),
+    "Discounted goal": (
+        engine.DISCOUNTED_GOAL,
+        "Steps are free, the goal pays 1, falls and holes cost 1, and γ is 0.95.",
+    ),
+}
+
+
+def apply_preset(document: Document, title: str, preset: Preset) -> None:
+    state = document.current
+    if isinstance(state.world, Grid):
+        changed = replace(state, world=replace(state.world, rewards=preset.rewards))
+        document.edit(title, changed.with_settings(gamma=preset.gamma))
+
+
+def _with_reward(name: str, grid: Grid, value: object) -> Grid:
+    return replace(grid, rewards=grid.rewards.but(**{name: value}))
+
+
+class WorldForm(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self.complaint = document, Complaint()
+        self.name = TextField("Name", "Shown in the title and on exports.")
+        self.name.setMaxLength(200)
+        self.name.entered.connect(self._rename)
+        limit = f"From 1 to {engine.LARGEST_SIDE}. Changing the size starts a new run; Undo brings the old one back."
+        self.rows, self.columns = NumberField("Rows", limit), NumberField("Columns", limit)
+        self.moves = Choice("Moves", "The actions that the agent has.", MOVE_TITLES)
+        self.slip = ShareField(
+            "Slip", "The chance that a move turns 90 degrees, half to each side."
+        )
+        self.gusts = Switch(
+            "Gusts", "Wind is one weaker, as drawn or one stronger, a third of the time each."
+        )
+        self.rewards = {
+            name: NumberField(f"{name} reward", lesson, "as a step")
+            for name, lesson in _REWARDS.items()
+        }
+        self._on(self.rows, "Resize", lambda grid, rows: engine.resize(grid, rows, grid.shape[1]))
+        self._on(
+            self.columns,
+            "Resize",
+            lambda grid, columns: engine.resize(grid, grid.shape[0], columns),
+        )
+        self._on(self.moves, "Moves", lambda grid, moves: replace(grid, moves=moves))
+        self._on(self.slip, "Slip", engine.with_slip)
+        self._on(self.gusts, "Gusts", lambda grid, gusts: replace(grid, gusts=gusts))
+        top, rules = form(), form()
+        top.addRow("Name", self.name)
+        rules.addRow("Rows × columns", row(self.rows, QLabel("×"), self.columns))
+        for title, control in (("Moves", self.moves), ("Slip", self.slip), ("", self.gusts)):
+            rules.addRow(title, control)
+        rules.addRow(rule())
+        rules.addRow(row(*(self._preset_button(title, *rest) for title, rest in PRESETS.items())))
+        for name, field in self.rewards.items():
+            self._on(
+                field,
+                "Reward",
+                partial(_with_reward, name),
+            )
+            rules.addRow(f"{name.capitalize()} reward", field)
+        self.grid_only = boxed(rules)
+        self.not_a_grid = Note(
+            "This world lists its transitions. To change them, edit its file.", muted=True
+        )
+        self.setLayout(
+            column(
+                scrolling(
+                    column(top, self.grid_only, self.not_a_grid, self.complaint, None, margin=8)
+                )
+            )
+        )
+        self._shown: object = None
+
+    def _preset_button(self, title: str, preset: Preset, lesson: str) -> QWidget:
+        return button(title, lesson, lambda: apply_preset(self.document, title, preset))
+
+    def _on(self, control: Any, text: str, change: Callable[[Grid, Any], Grid]) -> None:
+        def enter(value: object, gesture: int | None = None) -> None:
+            grid, problem = self.document.current.world, ""
+            try:
+                assert isinstance(grid, Grid)
+                self.document.edit_world(text, change(grid, value), gesture)
+            except InputError as error:
+                problem = str(error)
+            self._shown = None
+            self.refresh()
+            self.complaint.say(problem)
+
+        control.entered.connect(enter)
+
+    def _rename(self, name: str | None) -> None:
+        self.document.annotate(
+            "Rename", lambda state: replace(state, world=replace(state.world, name=name or ""))
+        )
+
+    def refresh(self) -> None:
+        world = self.document.current.world
+        if world is self._shown:
+            return
+        self._shown = world
+        self.name.show_value(world.name)
+        self.complaint.say("")
+        self.grid_only.setVisible(isinstance(world, Grid))
+        self.not_a_grid.setVisible(not isinstance(world, Grid))
+        if isinstance(world, Grid):
+            self.rows.show_value(world.shape[0])
+            self.columns.show_value(world.shape[1])
+            self.moves.show_value(world.moves)
+            self.slip.show_value(world.slip)
+            self.gusts.show_value(world.gusts)
+            for name, field in self.rewards.items():
+                field.show_value(getattr(world.rewards, name))

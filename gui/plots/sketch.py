@@ -1,0 +1,22 @@
+"""A chart's lines alone, for a thumbnail."""
+
+import numpy as np
+import pyqtgraph
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from engine import Chart
+from gui.plots.plot import pen_for
+from gui.plots.ranges import x_range, y_range
+from gui.theme import Theme
+
+
+def paint_sketch(painter: QPainter, area: QRectF, chart: Chart, look: Theme) -> None:
+    across = x_range(chart)
+    up = y_range(chart, across)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipRect(area)
+    for line in chart.series:
+        x = np.interp(line.x[: len(line.y)], across, (area.left(), area.right()))
+        y = area.bottom() - (line.y - up[0]) / (up[1] - up[0]) * area.height()
+        painter.strokePath(pyqtgraph.arrayToQPath(x, y, connect="finite"), pen_for(line, look, 0.8))

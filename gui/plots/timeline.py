@@ -1,0 +1,118 @@
+"""The curve of a run, which is also its timeline: click or drag on it to go to that moment."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+import engine
+from engine import Chart, Plotted, Shown
+from gui.plots.legend import Legend
+from gui.plots.plot import Plot
+from gui.plots.ranges import Range, x_range
+from gui.widgets.fields import Choice
+from gui.widgets.layouts import column, row
+from gui.widgets.text import tip
+
+_HOW = (
+    "Click or drag to go back to a moment. Scroll to zoom, and right-click to see it all again. "
+    "Ticks at the foot are where the greedy policy never arrives."
+)
+_NEAR = 0.012
+
+
+class _TimePlot(Plot):
+    pointed = Signal(float, bool)
+    """An x, and whether that was the first press."""
+    zoomed = Signal(object)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.pointed.emit(self.x_at(event.position()), True)
+        else:
+            self.zoomed.emit(None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() & Qt.MouseButton.LeftButton:
+            self.pointed.emit(self.x_at(event.position()), False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        (left, right), (least, most) = self.ranges[0], x_range(self.chart)
+        at, factor = self.x_at(event.position()), 0.998 ** event.angleDelta().y()
+        span = max(at - (at - left) * factor, least), min(at + (right - at) * factor, most)
+        if span[1] - span[0] >= 5:
+            self.zoomed.emit(None if span == (least, most) else span)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            at, (left, right) = self.x_at(event.pos().toPointF()), self.ranges[0]
+            near = [
+                m.label
+                for m in self.chart.marks
+                if m.quiet and abs(m.at - at) < _NEAR * (right - left)
+            ]
+            QToolTip.showText(event.globalPos(), tip("\n".join(near) or _HOW), self)
+            return True
+        return bool(super().viewportEvent(event))
+
+
+class Timeline(QWidget):
+    sought = Signal(object)
+    """The user has pointed at the moment with these Orders."""
+
+    def __init__(self, offered: Sequence[Plotted] = tuple(Plotted)) -> None:
+        super().__init__()
+        lesson = "What to plot. The return is discounted from the episode's first step; the sum of rewards is not."
+        self.choice = Choice(
+            "Plot", lesson, {plotted: plotted.value for plotted in offered}
+        ).roomy()
+        self.legend, self.plot = Legend(), _TimePlot()
+        self.heading = row(self.choice, self.legend, gap=10)
+        self.heading.setContentsMargins(6, 0, 6, 0)
+        self.setLayout(column(self.heading, self.plot, gap=3))
+        self.runs: Sequence[Shown] = ()
+        self.pinned: int | None = None
+        self._span: Range | None = None
+        self.choice.entered.connect(lambda: self._zoom(None))
+        self.plot.zoomed.connect(self._zoom)
+        self.plot.pointed.connect(self._point)
+
+    def show_runs(self, runs: Sequence[Shown], pinned: int | None = None) -> None:
+        if [shown.progress.run for shown in runs] != [shown.progress.run for shown in self.runs]:
+            self._span = None
+        self.runs, self.pinned = runs, pinned
+        self._redraw()
+
+    def _zoom(self, span: Range | None) -> None:
+        self._span = span
+        self._redraw()
+
+    def _redraw(self) -> None:
+        chart, plotted, self.plot.cursor_at = Chart(), self.choice.value(), None
+        if self.runs:
+            chart, progress = (
+                engine.run_chart(self.runs, plotted, self._span, self.pinned),
+                self.runs[0].progress,
+            )
+            if progress.in_the_past:
+                self.plot.cursor_at = engine.axis_for(progress, plotted).at(progress.moment.place)
+        self.plot.show_chart(chart, self._span)
+        self.legend.show_chart(chart)
+
+    def _point(self, x: float, pressed: bool) -> None:
+        if not self.runs:
+            return
+        progress, (left, right) = self.runs[0].progress, self.plot.ranges[0]
+        if pressed:
+            x = self._dip_near(x, (right - left) * _NEAR / 2)
+        self.sought.emit(engine.axis_for(progress, self.choice.value()).goal(x, progress.furthest))
+
+    def _dip_near(self, x: float, reach: float) -> float:
+        """A click beside a spike means the spike, which may be less than a pixel wide."""
+        for line in self.plot.chart.series:
+            near = abs(line.x - x) <= max(reach, 0.5)
+            if line.style is engine.Style.FAINT and near.any():
+                typical = sorted(line.y.tolist())[len(line.y) // 2]
+                return float(line.x[near][abs(line.y[near] - typical).argmax()])
+        return x

@@ -1,0 +1,170 @@
+"""Joins the document to an engine thread, and works out what the window should show of it."""
+
+import time
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+import engine
+from engine import Moment, Phase, Runner, Snapshot
+from gui.document import Document, State
+
+if TYPE_CHECKING:
+    from engine import Explanation
+
+FRAME_MS = 16
+SLOW = 15.0
+"""Up to this many steps a second, single steps can be followed."""
+_GLIDE_SECONDS = 0.3
+
+
+class Session(QObject):
+    changed = Signal()
+    """There is something new to show."""
+    frame = Signal()
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = document
+        self.runner = Runner()
+        self.snapshot = Snapshot()
+        self.pinned: int | None = None
+        self.quiz = False
+        self.answered = False
+        self._explanation: Explanation | None = None
+        self._line: int | None = None
+        self._line_wanted = False
+        self._glide_from = 0.0
+        self._frame = document.state.world.frame
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MS)
+        self._timer.timeout.connect(self._on_frame)
+        document.changed.connect(self._on_edit)
+
+    def start(self) -> None:
+        """Called once the window is up, since loading the engine takes a moment."""
+        self._on_edit()
+        self._timer.start()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self.runner.close()
+
+    def adopt(self, text: str | None, state: State, run: "engine.Run") -> None:
+        """Carry on with a run that was made elsewhere. Without a text, it replaces the document."""
+        self.runner.pause()
+        self.runner.load(state.setup, run)
+        if text is None:
+            self.document.start_over(state)
+        else:
+            self.document.push(text, state)
+
+    @property
+    def moment(self) -> Moment | None:
+        """The run's newest moment, if it is of the world and method on show."""
+        setup = self.snapshot.setup
+        return self.snapshot.moment if setup and setup.key == self.document.state.key else None
+
+    @property
+    def is_slow(self) -> bool:
+        return not self.snapshot.active or self.runner.pace <= SLOW
+
+    @property
+    def explanation(self) -> "Explanation | None":
+        moment = self.moment
+        if moment is None or moment.record is None:
+            return None
+        if self._explanation is None or self._explanation.moment is not moment:
+            self._explanation = engine.Explanation(moment)
+        return self._explanation
+
+    @property
+    def phases(self) -> list[Phase]:
+        """The lines of the last tick that have been gone through."""
+        explanation = self.explanation
+        if explanation is None:
+            return []
+        return explanation.phases if self._line is None else explanation.phases[: self._line + 1]
+
+    @property
+    def is_asking(self) -> bool:
+        """Whether the quiz is hiding the new value."""
+        explanation = self.explanation if self.quiz and self.is_slow and not self.answered else None
+        return bool(explanation and explanation.can_be_asked and Phase.UPDATE in self.phases)
+
+    @property
+    def shown_moment(self) -> Moment | None:
+        """The moment, without its update while that has not been reached or must be guessed."""
+        early = self._line is not None and Phase.UPDATE not in self.phases
+        explanation = self.explanation if early or self.is_asking else None
+        return explanation.before if explanation else self.moment
+
+    @property
+    def glide(self) -> float:
+        """How far the agent has come on its last move, from 0 to 1."""
+        if self._line is not None and self.phases == [Phase.CHOOSE]:
+            return 0.0
+        seconds = (
+            min(_GLIDE_SECONDS, 0.8 / self.runner.pace) if self.snapshot.active else _GLIDE_SECONDS
+        )
+        return min((time.perf_counter() - self._glide_from) / seconds, 1.0) if seconds else 1.0
+
+    def step_line(self) -> None:
+        explanation = self.explanation
+        if self._line is not None and explanation and self._line + 1 < len(explanation.phases):
+            self._line += 1
+            if explanation.phases[self._line] is Phase.ACT:
+                self._glide_from = time.perf_counter()
+            self.changed.emit()
+        else:
+            self._line_wanted = True
+            self.runner.step()
+
+    def set_quiz(self, on: bool) -> None:
+        """The step on show has been seen already, so the questions begin with the next."""
+        self.quiz, self.answered = on, True
+        self.changed.emit()
+
+    def answer(self) -> None:
+        self.answered = True
+        self.changed.emit()
+
+    def pin(self, state: int | None) -> None:
+        self.pinned = state
+        self.changed.emit()
+
+    def _on_edit(self) -> None:
+        state = self.document.state
+        if state.world.frame != self._frame:
+            self._frame, self.pinned = state.world.frame, None
+        self.runner.load(state.setup)
+        self._look_back()
+        self.changed.emit()
+
+    def _on_frame(self) -> None:
+        old, new = self.snapshot, self.runner.take()
+        if new.generation != old.generation:
+            self.snapshot = new
+            before, now = (s.moment.place.ticks if s.moment else -1 for s in (old, new))
+            if now != before:
+                self._line, self._line_wanted = 0 if self._line_wanted else None, False
+                self.answered = False
+                self._glide_from = (
+                    time.perf_counter() if now - before in (1, 2) and self.is_slow else 0.0
+                )
+            self._look_back()
+            self.changed.emit()
+        self.frame.emit()
+
+    def _look_back(self) -> None:
+        """In the past, the editor and the settings show the world and the settings of that time."""
+        state, progress, viewed = self.document.state, self.snapshot.progress, None
+        settled = self.snapshot.setup is state.setup and not self.snapshot.problem
+        if settled and progress and (progress.in_the_past or progress.history.events):
+            then, own = progress.moment, state.world
+            world = replace(then.world, name=own.name, learning=own.learning, source=own.source)
+            settings = then.settings.but(episodes=state.settings.episodes)
+            if world != own or engine.changed_settings(settings, state.settings):
+                viewed = replace(state, world=world, chosen=settings)
+        if viewed != self.document.viewed:
+            self.document.viewed = viewed

@@ -1,0 +1,67 @@
+"""A gesture, and the cells that it covers in each shape."""
+
+import math
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import pairwise
+
+import engine
+from engine import Box, Cell, Grid
+from gui.document import new_number
+
+Place = tuple[float, float]
+"""Row and column, with their fractions."""
+
+
+class Shape(Enum):
+    BRUSH = "Brush", "B", "Paint the cells that you drag over."
+    LINE = "Line", "L", "Drag from one end of a line to the other."
+    RECTANGLE = "Rectangle", "X", "Drag from corner to corner. With Shift, it is filled."
+    FILL = "Fill", "F", "Paint all the like cells that are joined to the one you click."
+    ROW = "Whole rows", "O", "Paint every row that you click or drag over."
+    COLUMN = "Whole columns", "U", "Paint every column that you click or drag over."
+
+
+def cell_of(place: Place) -> Cell:
+    return math.floor(place[0]), math.floor(place[1])
+
+
+def traced(points: list[Cell], shape: Shape) -> list[Cell]:
+    """A path without gaps through some points, however far apart a fast hand left them."""
+    if shape is Shape.LINE:
+        return engine.line(points[0], points[-1])
+    if shape is Shape.RECTANGLE:
+        return engine.outline(points[0], points[-1])
+    return [points[0], *(cell for ends in pairwise(points) for cell in engine.line(*ends)[1:])]
+
+
+@dataclass
+class Stroke:
+    base: Grid
+    """The world as it was when the gesture began."""
+    shape: Shape
+    places: list[Place]
+    erasing: bool = False
+    shifted: bool = False
+    gesture: int = field(default_factory=new_number)
+
+    @property
+    def first(self) -> Cell:
+        return cell_of(self.places[0])
+
+    @property
+    def last(self) -> Cell:
+        return cell_of(self.places[-1])
+
+    @property
+    def cells(self) -> list[Cell]:
+        span, (rows, columns) = Box.spanning(self.first, self.last), self.base.shape
+        if self.shape is Shape.FILL:
+            return engine.flood(self.base, self.first)
+        if self.shape is Shape.ROW:
+            return span._replace(left=0, columns=columns).within(self.base.shape).cells
+        if self.shape is Shape.COLUMN:
+            return span._replace(top=0, rows=rows).within(self.base.shape).cells
+        if self.shape is Shape.RECTANGLE and self.shifted:
+            return span.within(self.base.shape).cells
+        return traced(list(map(cell_of, self.places)), self.shape)

@@ -1,0 +1,301 @@
+"""The tools, a small class each. A tool turns a stroke into a new world."""
+
+from itertools import pairwise
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QWidget
+
+import engine
+from engine import COMPASS, DIRECTIONS, Box, Grid, InputError, Kind, Side, Special
+from gui.canvas import shapes
+from gui.theme import Theme
+from gui.tools.strokes import Shape, Stroke, traced
+from gui.widgets.fields import Choice, NumberField
+
+
+class Tool:
+    name = key = lesson = ""
+    has_shapes = True
+
+    def __init__(self) -> None:
+        self.options: dict[str, QWidget] = {}
+
+    def is_live(self, stroke: Stroke) -> bool:
+        """Whether the agent meets the stroke while it is drawn, and not only when it is done."""
+        return stroke.shape is Shape.BRUSH
+
+    def draw(self, stroke: Stroke) -> Grid:
+        return stroke.base
+
+    def rub_out(self, stroke: Stroke) -> Grid:
+        return engine.erase(stroke.base, stroke.cells)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        """Its icon, and its preview under the cursor, in a cell of side 1 around the origin."""
+
+
+class TerrainTool(Tool):
+    kind = Kind.FLOOR
+
+    def draw(self, stroke: Stroke) -> Grid:
+        return engine.paint(stroke.base, stroke.cells, self.kind)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.fillRect(shapes.CELL, QColor(shapes.ground(self.kind, theme)))
+        shapes.terrain(painter, self.kind, theme)
+
+
+class Wall(TerrainTool):
+    name, key, kind = "Wall", "W", Kind.WALL
+    lesson = "Nothing passes through a wall, not even with the wind."
+
+
+class Cliff(TerrainTool):
+    name, key, kind = "Cliff", "C", Kind.CLIFF
+    lesson = (
+        "A fall costs the cliff reward and puts the agent back at a start. The episode goes on."
+    )
+
+
+class Hole(TerrainTool):
+    name, key, kind = "Hole", "H", Kind.HOLE
+    lesson = "A hole pays the hole reward and ends the episode."
+
+
+class Start(TerrainTool):
+    name, key, kind = "Start", "S", Kind.START
+    lesson = "Click to move the start. With Shift, add more: each episode then draws one of them."
+
+    def draw(self, stroke: Stroke) -> Grid:
+        if stroke.shifted or stroke.shape is not Shape.BRUSH:
+            return super().draw(stroke)
+        return engine.move_start(stroke.base, stroke.last)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        shapes.start_frame(painter)
+        painter.fillPath(shapes.letters("S", 0.48), shapes.INK)
+
+
+def _reward_field(blank: str, text: str = "") -> NumberField:
+    field = NumberField("Reward", "What this cell pays, in place of the usual reward.", blank)
+    field.setText(text)
+    return field
+
+
+class Goal(TerrainTool):
+    name, key, kind = "Goal", "G", Kind.GOAL
+    lesson = "A goal ends the episode. Type a reward first to make goals of different worth."
+
+    def __init__(self) -> None:
+        self.reward = _reward_field("usual")
+        self.options = {"Reward": self.reward}
+
+    def draw(self, stroke: Stroke) -> Grid:
+        if self.reward.value() is None:
+            return super().draw(stroke)
+        own = Special.check({"kind": "goal", "reward": self.reward.value()})
+        return engine.paint(stroke.base, stroke.cells, own)
+
+
+class Reward(Tool):
+    name, key = "Reward", "R"
+    lesson = "Floor that pays its own reward each time the agent lands on it."
+
+    def __init__(self) -> None:
+        self.reward = _reward_field("usual", "-5")
+        self.noise = NumberField(
+            "Noise", "The standard deviation of normal noise on the reward.", "0"
+        )
+        self.options = {"Reward": self.reward, "Noise": self.noise}
+
+    def draw(self, stroke: Stroke) -> Grid:
+        own = Special.check({"reward": self.reward.value(), "noise": self.noise.value()})
+        return engine.paint(stroke.base, stroke.cells, own)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.fillPath(shapes.disc(0.45), QColor("#ffcf33"))
+        painter.fillPath(shapes.letters("r", 0.62), shapes.INK)
+
+
+class Jump(Tool):
+    name, key, has_shapes = "Jump", "J", False
+    lesson = "Drag from a cell to where every action there leads. A click makes an exit, which ends the episode."
+
+    def __init__(self) -> None:
+        self.reward = _reward_field("usual")
+        self.options = {"Reward": self.reward}
+
+    def is_live(self, stroke: Stroke) -> bool:
+        return stroke.erasing
+
+    def draw(self, stroke: Stroke) -> Grid:
+        grid, to = stroke.base, None if stroke.last == stroke.first else list(stroke.last)
+        if to and not (grid.contains(stroke.last) and grid.standable[stroke.last]):
+            raise InputError("A jump must lead to a floor, start or jump cell.")
+        own = Special.check({"kind": "jump", "reward": self.reward.value(), "to": to})
+        return engine.paint(grid, [stroke.first], own)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        line = shapes.arc(QPointF(-0.4, 0.3), QPointF(0.38, 0.26), 1.2)
+        painter.strokePath(line, shapes.pen(shapes.JUMP, 0.11))
+        shapes.arrowhead(painter, line, 0.4, shapes.JUMP)
+
+
+class Wind(Tool):
+    name, key = "Wind", "N"
+    lesson = "Wind is added to every move that leaves the cell. Use Whole columns for the textbook's kind."
+
+    def __init__(self) -> None:
+        self.way = Choice("Direction", "Which way the wind blows.", {d: d.name for d in COMPASS})
+        strengths = {n: str(n) for n in range(1, engine.STRONGEST_WIND + 1)}
+        self.strength = Choice("Strength", "How many cells it carries the agent.", strengths)
+        self.options = {"Blows": self.way, "Strength": self.strength}
+
+    def draw(self, stroke: Stroke) -> Grid:
+        return engine.blow(stroke.base, stroke.cells, self.way.value(), self.strength.value())
+
+    def rub_out(self, stroke: Stroke) -> Grid:
+        return engine.blow(stroke.base, stroke.cells, self.way.value(), 0)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.scale(2.7, 2.7)
+        painter.translate(-0.31, 0.31)
+        shapes.wind(painter, self.way.value(), self.strength.value(), small=False)
+
+
+class ThinWall(Tool):
+    name, key = "Thin wall", "T"
+    lesson = "A wall between two cells. Click a side, or drag along the grid's lines."
+
+    def _sides(self, stroke: Stroke) -> list[Side]:
+        if stroke.shape in (Shape.FILL, Shape.ROW, Shape.COLUMN):
+            return [Side(*cell, stroke.shape is Shape.ROW) for cell in stroke.cells]
+        corners = [(round(row), round(column)) for row, column in stroke.places]
+        if sides := engine.sides_along(traced(corners, stroke.shape)):
+            return sides
+        (row, column), corner = stroke.places[0], corners[0]
+        if abs(row - corner[0]) < abs(column - corner[1]):
+            return [Side(corner[0] - 1, stroke.first[1], True)]
+        return [Side(stroke.first[0], corner[1] - 1, False)]
+
+    def draw(self, stroke: Stroke) -> Grid:
+        return engine.fence(stroke.base, self._sides(stroke))
+
+    def rub_out(self, stroke: Stroke) -> Grid:
+        return engine.fence(stroke.base, self._sides(stroke), there=False)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.strokePath(
+            shapes.path([(-0.38, 0.38), (0.38, 0.38), (0.38, -0.38)]), shapes.pen(theme.text, 0.14)
+        )
+
+
+class Policy(Tool):
+    name, key = "Policy", "A"
+    lesson = "Paint a policy for a prediction method to evaluate. Arrows follow your drag; other cells act at random."
+
+    def __init__(self) -> None:
+        self.way = Choice(
+            "Action", "The action that a click paints.", {d: d.name for d in DIRECTIONS}
+        )
+        self.options = {"Action": self.way}
+
+    def draw(self, stroke: Stroke) -> Grid:
+        grid, cells = stroke.base, stroke.cells
+        if len(cells) == 1 or stroke.shape not in (Shape.BRUSH, Shape.LINE):
+            if self.way.value() not in grid.directions:
+                raise InputError(
+                    f"This world has no move '{self.way.value().name}'. Choose other moves under World."
+                )
+            return engine.point(grid, cells, self.way.value())
+        moves = {cell: (after[0] - cell[0], after[1] - cell[1]) for cell, after in pairwise(cells)}
+        for way in COMPASS:
+            grid = engine.point(
+                grid, [c for c, move in moves.items() if move == (way.down, way.right)], way
+            )
+        return grid
+
+    def rub_out(self, stroke: Stroke) -> Grid:
+        return engine.point(stroke.base, stroke.cells, None)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.fillPath(shapes.arrow(self.way.value(), -0.42, 0.45, 2.8), QColor(shapes.POLICY))
+
+
+class Eraser(Tool):
+    name, key = "Eraser", "E"
+    lesson = "Back to calm floor. The right button erases with any tool."
+
+    def draw(self, stroke: Stroke) -> Grid:
+        return self.rub_out(stroke)
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.rotate(-40)
+        painter.fillRect(QRectF(-0.42, -0.19, 0.84, 0.38), QColor("#ee8fa0"))
+        painter.fillRect(QRectF(-0.05, -0.19, 0.47, 0.38), QColor(theme.accent))
+
+
+class Select(Tool):
+    name, key, has_shapes = "Select", "M", False
+    lesson = "Drag a box, then drag it to move it, or copy it as text."
+    box: Box | None = None
+
+    def is_live(self, stroke: Stroke) -> bool:
+        return stroke.erasing
+
+    def _shift(self, stroke: Stroke) -> tuple[int, int] | None:
+        """How far the selection is being dragged, which is never off the grid."""
+        box = self.box
+        if box is None or not box.contains(stroke.first):
+            return None
+        down, right = (to - at for at, to in zip(stroke.first, stroke.last, strict=True))
+        rows, columns = stroke.base.shape
+        return (
+            min(max(down, -box.top), rows - box.top - box.rows),
+            min(max(right, -box.left), columns - box.left - box.columns),
+        )
+
+    def box_after(self, stroke: Stroke) -> Box | None:
+        shift = self._shift(stroke)
+        box = (
+            self.box.moved(*shift)
+            if self.box and shift
+            else Box.spanning(stroke.first, stroke.last)
+        )
+        box = box.within(stroke.base.shape)
+        return box if box.rows and box.columns else None
+
+    def draw(self, stroke: Stroke) -> Grid:
+        shift = self._shift(stroke)
+        return engine.move(stroke.base, self.box, *shift) if self.box and shift else stroke.base
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.setPen(shapes.pen(theme.text, 0.08, Qt.PenStyle.DotLine))
+        painter.drawRect(QRectF(-0.4, -0.4, 0.8, 0.8))
+
+
+class Inspect(Tool):
+    name, key, has_shapes = "Inspect", "I", False
+    lesson = "Click a cell to pin it and plot its values over time. Drag to pan."
+
+    def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.strokePath(shapes.disc(0.26, -0.1, -0.1), shapes.pen(theme.text, 0.09))
+        painter.strokePath(shapes.path([(0.11, 0.11), (0.4, 0.4)]), shapes.pen(theme.text, 0.13))
+
+
+TOOLS = (
+    Wall,
+    ThinWall,
+    Cliff,
+    Wind,
+    Start,
+    Goal,
+    Hole,
+    Reward,
+    Jump,
+    Policy,
+    Eraser,
+    Select,
+    Inspect,
+)

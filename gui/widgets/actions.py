@@ -1,0 +1,76 @@
+"""Commands, and the buttons and menu entries that offer them."""
+
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence
+from PySide6.QtWidgets import QMenu, QToolButton
+
+from gui.widgets.text import tip
+
+_Value = TypeVar("_Value")
+Keys = str | QKeySequence.StandardKey
+
+
+def action(
+    owner: QObject,
+    text: str,
+    lesson: str,
+    run: Callable[[], object],
+    keys: Keys = "",
+    icon: QIcon | None = None,
+) -> QAction:
+    """An owner that is a menu shows it. Several shortcuts are separated by `; `."""
+    command = QAction(text, owner)
+    if isinstance(keys, str):
+        command.setShortcuts(QKeySequence.listFromString(keys) if keys else [])
+    else:
+        command.setShortcuts(keys)
+    shortcut = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    command.setToolTip(tip(lesson + f"\n{command.iconText()}: {shortcut}" * bool(shortcut)))
+    if icon:
+        command.setIcon(icon)
+    command.triggered.connect(lambda: run())
+    if isinstance(owner, QMenu):
+        owner.setToolTipsVisible(True)
+        owner.addAction(command)
+    return command
+
+
+def toggle(
+    owner: QObject,
+    text: str,
+    lesson: str,
+    run: Callable[[bool], object],
+    keys: Keys = "",
+    on: bool = False,
+) -> QAction:
+    command = action(owner, text, lesson, lambda: None, keys)
+    command.setCheckable(True)
+    command.setChecked(on)
+    command.toggled.connect(lambda checked: run(checked))
+    return command
+
+
+def one_of(
+    menu: QMenu, titles: Mapping[_Value, str], lesson: str, run: Callable[[_Value], object]
+) -> dict[_Value, QAction]:
+    group = QActionGroup(menu)
+
+    def entry(value: _Value) -> QAction:
+        return group.addAction(toggle(menu, titles[value], lesson, lambda on: on and run(value)))
+
+    return {value: entry(value) for value in titles}
+
+
+def tool_button(
+    command: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+) -> QToolButton:
+    """It leaves the keyboard with the world, since its command is in a menu."""
+    button = QToolButton(autoRaise=True)
+    button.setDefaultAction(command)
+    button.setToolButtonStyle(style)
+    button.setAccessibleName(command.iconText())
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button

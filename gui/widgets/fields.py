@@ -1,0 +1,176 @@
+"""Controls for one value. Each can be shown a value without reporting that as the user's."""
+
+import re
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QSlider,
+    QWidget,
+)
+
+from gui.document import new_number
+from gui.widgets.layouts import row
+from gui.widgets.text import explain
+
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+
+
+def parse_number(text: str) -> object:
+    """None if blank. What is no number stays text, for the engine to say what is wrong with it."""
+    tidy = text.strip().replace("−", "-").replace(" ", "")
+    tidy = tidy.replace(",", "" if _THOUSANDS.fullmatch(tidy) else ".")
+    top, _, bottom = tidy.partition("/")
+    for read in (int, float, lambda _: float(top) / float(bottom)):
+        with suppress(ValueError, ZeroDivisionError):
+            return read(tidy)
+    return text.strip() or None
+
+
+def number_text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return f"{value:,}" if isinstance(value, int) else "" if value is None else str(value)
+
+
+class TextField(QLineEdit):
+    entered = Signal(object)
+
+    def __init__(self, name: str, lesson: str, blank: str = "") -> None:
+        super().__init__(placeholderText=blank)
+        explain(self, name, lesson)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 7))
+        self.editingFinished.connect(self._finish)
+
+    def value(self) -> Any:
+        return self.text().strip() or None
+
+    def show_value(self, value: object) -> None:
+        if not self.isModified() and self.text() != (text := number_text(value)):
+            self.setText(text)
+            self.setCursorPosition(0)
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(self.value())
+
+
+class NumberField(TextField):
+    def value(self) -> Any:
+        return parse_number(self.text())
+
+    def event(self, event: QEvent) -> bool:
+        """Space, and Undo once the number is entered, are left to the window."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+                QKeySequence.StandardKey.Redo
+            )
+            if event.key() == Qt.Key.Key_Space or (undoes and not self.isModified()):
+                self._finish()
+                event.ignore()
+                return True
+        return super().event(event)
+
+
+class Slider(QSlider):
+    def __init__(self, steps: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(0, steps)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a panel must not change what passes under the pointer."""
+        event.ignore()
+
+
+class ShareField(QWidget):
+    """A number up to 1, to type or to drag. It reports the value, and a number for each drag."""
+
+    entered = Signal(object, object)
+
+    def __init__(self, name: str, lesson: str, least: float = 0.0) -> None:
+        super().__init__()
+        self._gesture: int | None = None
+        self.field, self.slider = NumberField(name, lesson), Slider(100)
+        self.slider.setMinimum(round(100 * least))
+        explain(self.slider, name, lesson)
+        self.field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 9))
+        self.setLayout(row(self.slider, self.field))
+        self.field.entered.connect(lambda value: self.entered.emit(value, None))
+        self.slider.sliderPressed.connect(self._begin_drag)
+        self.slider.valueChanged.connect(self._slide)
+
+    def _begin_drag(self) -> None:
+        self._gesture = new_number()
+
+    def _slide(self, hundredths: int) -> None:
+        self.entered.emit(hundredths / 100, self._gesture if self.slider.isSliderDown() else None)
+
+    def show_value(self, value: float) -> None:
+        self.field.show_value(value)
+        self.slider.blockSignals(True)
+        self.slider.setValue(round(100 * value))
+        self.slider.blockSignals(False)
+
+
+class Choice(QComboBox):
+    entered = Signal(object)
+
+    def __init__(self, name: str, lesson: str, titles: Mapping[Any, str] | None = None) -> None:
+        super().__init__(maxVisibleItems=24, minimumContentsLength=6)
+        explain(self, name, lesson)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._values: list[Any] = []
+        self._titles: Mapping[Any, str] = {}
+        self.offer(titles or {})
+        self.activated.connect(lambda: self.entered.emit(self.value()))
+
+    def offer(self, titles: Mapping[Any, str]) -> None:
+        if titles != self._titles:
+            self._titles, self._values = titles, list(titles)
+            self.clear()
+            self.addItems(list(titles.values()))
+
+    def roomy(self) -> "Choice":
+        """Make it as wide as its longest entry."""
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        return self
+
+    def value(self) -> Any:
+        return self._values[self.currentIndex()]
+
+    def show_value(self, value: object) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Switch(QCheckBox):
+    entered = Signal(object)
+
+    def __init__(self, name: str, lesson: str) -> None:
+        super().__init__(name)
+        explain(self, name, lesson)
+        self.clicked.connect(lambda: self.entered.emit(self.isChecked()))
+
+    def show_value(self, value: object) -> None:
+        self.setChecked(bool(value))
+
+
+def button(name: str, lesson: str, action: Callable[[], object]) -> QPushButton:
+    control = QPushButton(name, autoDefault=False)
+    explain(control, name, lesson)
+    control.clicked.connect(lambda: action())
+    return control

@@ -1,0 +1,179 @@
+"""The main window, which only puts the parts together."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QLineEdit, QMainWindow
+
+import engine
+from gui import theme
+from gui.background import Waiter
+from gui.commands.editing import Editing
+from gui.commands.exports import Exports
+from gui.commands.files import Files
+from gui.commands.helping import add_help
+from gui.commands.running import Running
+from gui.commands.teaching import Teaching
+from gui.commands.viewing import Viewing
+from gui.document import Document, State
+from gui.pages import Page, Pages
+from gui.panels.messages import counter_text, news, truth_text
+from gui.recovery import Recovery
+from gui.session import Session
+from gui.tools.editor import Editor
+from gui.widgets.actions import action
+from gui.widgets.text import Line
+
+FIRST_SIZE = QSize(1400, 820)
+_MENUS = ("File", "Edit", "World", "Run", "View", "Lessons", "Help")
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, home: Path) -> None:
+        """`home` is the folder for preferences and unsaved work."""
+        super().__init__()
+        self.preferences = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat)
+        self.document = Document(State(engine.load_world(engine.built_in_worlds()["cliff"])), self)
+        self.session, self.editor = Session(self.document, self), Editor(self.document, self)
+        self.recovery = Recovery(self.document, home / "recovery", self)
+        self.pages, self.truth = Pages(self.session, self.editor), Line()
+        self._told, self._lasting = ("", False), ""
+        self.setCentralWidget(self.pages)
+        self.statusBar().addPermanentWidget(self.truth, 1)
+        self.statusBar().setSizeGripEnabled(False)
+        self.setAcceptDrops(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self._add_commands()
+        self.pages.changed.connect(self._refresh)
+        self.document.changed.connect(lambda: self.tell(""))
+        self.document.undo_stack.cleanChanged.connect(self._refresh)
+        self.editor.refused.connect(lambda text: self.tell(text, is_problem=True))
+        self.recovery.failed.connect(lambda text: self.tell(text, is_problem=True))
+        self._restore_layout()
+        self.pages.refresh()
+        self.pages.focus_world()
+
+    def _add_commands(self) -> None:
+        menus = self.menus = {title: self.menuBar().addMenu(f"&{title}") for title in _MENUS}
+        bar = self.addToolBar("Controls")
+        bar.setMovable(False)
+        bar.setIconSize(QSize(18, 18))
+        self.files = Files(self, menus["File"])
+        self.exports = Exports(self, menus["File"].addMenu("&Export"))
+        menus["File"].addSeparator()
+        action(menus["File"], "&Quit", "Close TD Lab.", self.close, "Ctrl+Q")
+        self.editing = Editing(self, menus["Edit"], menus["World"])
+        self.running = Running(self, menus["Run"], bar)
+        self.viewing = Viewing(self, menus["View"], bar)
+        self.teaching = Teaching(self, menus["Lessons"])
+        add_help(self, menus)
+
+    def tell(self, text: str, is_problem: bool = False, lasting: bool = False) -> None:
+        """Say something above the world until the next edit or command or, if lasting, the next file."""
+        if lasting:
+            self._lasting, text = text, ""
+        self._told = text, is_problem
+        self._refresh()
+
+    def start_over(self, state: State, path: Path | None = None, modified: bool = False) -> None:
+        self._leave_document()
+        self.document.start_over(state, path, modified)
+        self.pages.figures.choose(0)
+        self.pages.show_page(Page.FIGURES if state.lesson.title else Page.LEARN)
+        self.pages.stage.view.fit()
+
+    def adopt(self, run: "engine.Run", edit: str | None = None) -> None:
+        """Show a run that was made elsewhere: as an edit with this name, or as a new document."""
+        self._leave_document()
+        state = State(run.world, run.settings, run_index=run.index)
+        if edit:
+            own = self.document.state
+            world = replace(
+                run.world,
+                learning=own.world.learning,
+                source=own.world.source * (run.world.frame == own.world.frame),
+            )
+            state = replace(state, world=world, lesson=own.lesson)
+        self.session.adopt(edit, state, run)
+        self.pages.show_page(Page.LEARN)
+
+    def _leave_document(self) -> None:
+        self.session.runner.pause()
+        self.pages.arena.dismiss()
+        self.running.drive.setChecked(False)
+        self.tell("", lasting=True)
+
+    def finish_typing(self) -> None:
+        """A value that has been typed but not entered counts too."""
+        if isinstance(field := self.focusWidget(), QLineEdit):
+            field.editingFinished.emit()
+
+    def follow_system_look(self) -> None:
+        theme.apply_look(str(self.preferences.value("look", "system")))
+        self.pages.refresh()
+
+    def _refresh(self) -> None:
+        snapshot, state = self.pages.snapshot, self.document.current
+        text, is_problem = news(snapshot, state.settings.algorithm.title)
+        if self._told[0]:
+            text, is_problem = f"{self._told[0]} {text * is_problem}", self._told[1] or is_problem
+        elif self._lasting and not is_problem:
+            text = self._lasting
+        self.pages.banner.say(text, is_problem)
+        self.truth.say(truth_text(snapshot.assessment))
+        progress, alone = snapshot.progress, self.pages.page is not Page.SIDE_BY_SIDE
+        counter = counter_text(progress.moment) if progress and alone else ""
+        self.running.refresh(snapshot.active, bool(progress and progress.in_the_past), counter)
+        self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] - TD Lab")
+        self.setWindowModified(self.document.is_modified)
+
+    def _restore_layout(self) -> None:
+        self.reset_layout()
+        geometry, across = self.preferences.value("geometry"), self.preferences.value("across")
+        if isinstance(geometry, QByteArray) and isinstance(across, QByteArray):
+            self.restoreGeometry(geometry)
+            self.pages.across.restoreState(across)
+        for page in Page:
+            share = self.preferences.value(f"share/{page.name}", page.top_share, float)
+            self.pages.shares[page] = (
+                share if isinstance(share, float) and 0 <= share <= 1 else page.top_share
+            )
+        self.pages.apply_share()
+
+    def reset_layout(self) -> None:
+        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
+        self.pages.shares = {page: page.top_share for page in Page}
+        self.pages.apply_share()
+        self.pages.fit_side_panel()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasText() or event.mimeData().hasUrls())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        data = event.mimeData()
+        paths, text = [url.toLocalFile() for url in data.urls() if url.isLocalFile()], data.text()
+        event.acceptProposedAction()
+        if paths:
+            self.files.open(Path(paths[0]))
+        else:
+            self.files.take_in(lambda dialect: engine.read_any(text, dialect))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.finish_typing()
+        if not self.files.may_drop_work():
+            event.ignore()
+            return
+        self.viewing.presenting.setChecked(False)
+        self.preferences.setValue("geometry", self.saveGeometry())
+        self.preferences.setValue("across", self.pages.across.saveState())
+        for page, share in self.pages.shares.items():
+            self.preferences.setValue(f"share/{page.name}", share)
+        self.preferences.sync()
+        self.recovery.close()
+        for waiter in self.findChildren(Waiter):
+            waiter.job.cancel(0.2)
+        self.pages.figures.close_down()
+        self.pages.arena.dismiss()
+        self.session.close()
