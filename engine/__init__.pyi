@@ -55,6 +55,7 @@ from .files.tables import write_csv as write_csv
 from .files.writing import save_world as save_world, world_text as world_text
 from .learning.conditions import convergence_notes as convergence_notes, error_floor as error_floor
 from .learning.measures import Measure as Measure
+from .learning.preparing import truth_for as truth_for
 from .learning.records import MOVING as MOVING, NO_STATE as NO_STATE, Record as Record, Tick as Tick
 from .learning.state import Orders as Orders, Watch as Watch
 from .learning.task import Task as Task, resolve as resolve

@@ -39,8 +39,12 @@ class _Drawn(QIconEngine):
         return _Drawn(self._picture)
 
 
-def drawn(picture: Picture) -> QIcon:
-    return QIcon(_Drawn(picture))
+def drawn(picture: Picture, size: float = 1.0) -> QIcon:
+    def sized(painter: QPainter, look: Theme) -> None:
+        painter.scale(size, size)
+        picture(painter, look)
+
+    return QIcon(_Drawn(sized))
 
 
 def _solid(*outlines: shapes.Points, mirrored: bool = False, accent: bool = False) -> QIcon:

@@ -119,6 +119,11 @@ class Pages(QWidget):
     def timeline(self) -> Timeline:
         return self.shared_timeline if self._in_arena else self.own_timeline
 
+    @property
+    def is_behind(self) -> bool:
+        """Whether a panel has yet to catch up with the run."""
+        return bool(self._chores)
+
     def show_page(self, page: Page) -> None:
         if page is self.page:
             return

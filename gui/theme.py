@@ -68,10 +68,11 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
 def apply_look(look: str) -> None:
     system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if look == "dark" or (look == "system" and system_is_dark) else LIGHT
-    palette, role = QPalette(QColor(theme.window), QColor(theme.window)), QPalette.ColorRole
+    buttons = QColor(theme.floor if theme.dark else theme.window)
+    palette, role = QPalette(buttons, QColor(theme.window)), QPalette.ColorRole
     for colour, roles in {
         theme.text: (role.WindowText, role.Text, role.ButtonText, role.ToolTipText),
-        theme.paper: (role.Base, role.ToolTipBase),
+        "#353a45" if theme.dark else theme.paper: (role.Base, role.ToolTipBase),
         theme.floor: (role.AlternateBase,),
         theme.accent: (role.Highlight, role.Accent, role.Link),
         theme.muted: (role.PlaceholderText,),

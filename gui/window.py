@@ -27,6 +27,7 @@ from gui.widgets.actions import action
 from gui.widgets.text import Line
 
 FIRST_SIZE = QSize(1400, 820)
+_FIGURES_FOLLOW = "Draw in the world, and the figure follows. Learn steps through one agent in it."
 _MENUS = ("File", "Edit", "World", "Run", "View", "Lessons", "Help")
 
 
@@ -117,12 +118,15 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         snapshot, state = self.pages.snapshot, self.document.current
         text, is_problem = news(snapshot, state.settings.algorithm.title)
+        on_figures = self.pages.page is Page.FIGURES
+        if on_figures and not is_problem:
+            text = _FIGURES_FOLLOW
         if self._told[0]:
             text, is_problem = f"{self._told[0]} {text * is_problem}", self._told[1] or is_problem
         elif self._lasting and not is_problem:
             text = self._lasting
         self.pages.banner.say(text, is_problem)
-        self.truth.say(truth_text(snapshot.assessment))
+        self.truth.say("" if on_figures else truth_text(snapshot.assessment))
         progress, alone = snapshot.progress, self.pages.page is not Page.SIDE_BY_SIDE
         counter = counter_text(progress.moment) if progress and alone else ""
         self.running.refresh(snapshot.active, bool(progress and progress.in_the_past), counter)

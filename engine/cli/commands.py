@@ -29,6 +29,7 @@ from engine.studies.tables import curve_rows
 from engine.worlds.edits import with_policy
 from engine.worlds.world import World
 
+tqdm.monitor_interval = 0
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed} so far, {remaining} to go"
 
 

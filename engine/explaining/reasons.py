@@ -79,6 +79,14 @@ def why_action(moment: Moment, record: Record) -> Choice:
     return Choice(f"Greedy: {name} has the highest {worth} here.", options)
 
 
+def _plain_landing(grid: Grid, record: Record) -> str:
+    (row, column), move = grid.cell(record.state), grid.directions[record.action]
+    landing = grid.state_name(int(record.landing))
+    if grid.cell(record.landing) == (row + move.down, column + move.right):
+        return f"The move went as intended, to {landing}."
+    return f"A wall was in the way, so it slid along that to {landing}."
+
+
 def why_landing(world: World, record: Record) -> str:
     happened, landing = int(record.happened), world.state_name(int(record.landing))
     ended = bool(happened & Happened.ENDED)
@@ -94,7 +102,7 @@ def why_landing(world: World, record: Record) -> str:
         way = next(d.name for d in COMPASS if (d.down, d.right) == tuple(np.sign(wind)))
         change = bool(happened & Happened.GUST) - bool(happened & Happened.LULL)
         what = {1: "A gust", 0: "The wind", -1: "A lull in the wind"}[change]
-        causes.append(f"{what} carried it {abs(wind.sum()) + change} {way}")
+        causes.append(f"{what} pushed it {abs(wind.sum()) + change} {way}")
     elif happened & Happened.LULL:
         causes.append("The wind dropped")
     if happened & Happened.BUMPED:
@@ -108,9 +116,7 @@ def why_landing(world: World, record: Record) -> str:
         end = "a hole" if world.kinds[world.cell(record.landing)] == Kind.HOLE else "the goal"
         result = f"It reached {end} at {landing}, which ends the episode."
     else:
-        result = (
-            f"It landed at {landing}." if causes else f"The move went as intended, to {landing}."
-        )
+        result = f"It landed at {landing}." if causes else _plain_landing(world, record)
     return ". ".join([*causes, result])
 
 

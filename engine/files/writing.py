@@ -1,6 +1,7 @@
 """Saving a world. What was not changed stays as its author wrote it, comments included."""
 
 import os
+import re
 from collections.abc import Mapping, MutableMapping
 from typing import Any
 
@@ -11,10 +12,13 @@ from engine.files.reading import read_world_file
 from engine.files.schema import FORMAT, describe
 from engine.worlds.world import World
 
+_ROWS = re.compile(r'[^"\\]*\n')
+"""Text that can stand between triple quotes just as it is."""
+
 
 def _item(value: Any) -> Any:
-    if isinstance(value, str) and value.endswith("\n") and value.replace("\n", "").isprintable():
-        return tomlkit.string(f"\n{value}", multiline=True)
+    if isinstance(value, str) and _ROWS.fullmatch(value) and value.replace("\n", "").isprintable():
+        return tomlkit.value(f'"""\n{value}"""')
     if isinstance(value, Mapping):
         return {key: _item(part) for key, part in value.items()}
     return value

@@ -18,6 +18,7 @@ from engine.runs.analyst import Analyst
 from engine.runs.moment import Tables
 from engine.runs.monitor import Monitor
 from engine.settings.options import Settings
+from engine.worlds.world import World
 
 if TYPE_CHECKING:
     from engine.runs.run import Run
@@ -47,9 +48,18 @@ class Pilot:
     settings: Settings
     """The newest, whose episode count holds even in the past."""
 
+    revision: int = -1
+    """Of the last setup that the run has taken in."""
+
     def __post_init__(self) -> None:
         self.number, self.monitor = next(_numbers), Monitor()
         self.seeking = False
+        self.observe()
+
+    def become(self, world: World, settings: Settings) -> None:
+        origin = self.run.origin
+        self.run.become(world, settings)
+        self.monitor.forget_after(self.run.furthest.ticks if self.run.origin is origin else -1)
         self.observe()
 
     def observe(self) -> None:

@@ -76,9 +76,13 @@ def learning_hints(moment: Moment, truth: Truth, greedy_return: float) -> Iterat
             f"Episodes are being cut short: {agent.truncated:,} so far, by an edit or by the "
             f"limit of {settings.max_steps:,} steps."
         )
-    if not (method.learns_q and agent.episodes and mdp.can_end) or is_optimal(greedy_return, truth):
+    if not (method.learns_q and agent.episodes and mdp.can_end):
+        return
+    if is_optimal(greedy_return, truth):
+        exploring = " It earns less than that while it explores." * bool(settings.epsilon)
+        yield f"Its greedy policy is now an optimal one.{exploring}"
         return
     if agent.episodes < episode_count(mdp, settings.but(episodes=None)):
         yield "It is still learning: its greedy policy is not yet an optimal one."
     if mdp.is_certain and likeliest_route(mdp, moment.greedy).ending is not Ending.ENDS:
-        yield "The greedy policy goes round in a loop; the agent gets out by exploring and learning."
+        yield "The greedy path loops; exploring and learning get the agent out."

@@ -9,6 +9,7 @@ from engine.arrays import Flags, Floats
 from engine.exact.solution import best_actions
 from engine.exact.truth import Truth
 from engine.runs.moment import Tables
+from engine.settings.methods import Driver
 
 
 class Layer(Enum):
@@ -42,7 +43,9 @@ def overlay_of(tables: Tables, truth: Truth | None, layer: Layer) -> Overlay:
     name = "max Q" if method.learns_q else "V"
     remark = "Arrows over V look one step ahead, which needs the model." * tables.looks_ahead
     known = np.asarray(tables.tried.any(axis=1))
-    if tables.settings.initial and "initial" in method.settings:
+    if method.driver is Driver.ROLLOUT:
+        known = tables.updates[:, 0] > 0
+    elif tables.settings.initial and "initial" in method.settings:
         known = mdp.live
     own = Overlay(
         Layer.ESTIMATE,

@@ -20,10 +20,10 @@ from engine.runs.snapshot import Progress
 from engine.settings.labels import settings_line
 from engine.wording import counted
 
-_MOST_POINTS = 600
+_MOST_POINTS = 1000
 _MOST_MARKS = 60
 _MOST_COURSES = 12
-_GREEDY_COLOUR = "#8c7ae6"
+_GREEDY = "greedy, exact"
 _ACTION_COLOURS = (
     "#2f86d6",
     "#e2602b",
@@ -110,7 +110,7 @@ def _episodes(
     elif alone:
         yield Series("each episode", colour, x, points.mean, style=Style.FAINT, marked=len(x) < 50)
     yield Series(
-        shown.label or f"mean of last {window:,}",
+        shown.label or f"mean of {window:,}",
         colour,
         x,
         points.smoothed(window),
@@ -190,7 +190,7 @@ def _series(
         yield from _episodes(shown, _MEASURES[plotted], span, alone)
         if plotted is Plotted.RETURN and alone and moment.method.learns_q:
             x, worth = _sampled(shown, axis, "greedy_return")
-            yield Series("greedy policy, exact", _GREEDY_COLOUR, x, worth, ranged=False)
+            yield Series(_GREEDY, "", x, worth, ranged=False)
 
 
 def _marks(shown: Shown, plotted: Plotted, axis: Axis) -> Iterator[Mark]:
@@ -271,6 +271,4 @@ def whole_chart(runs: Sequence[Shown], plotted: Plotted, pinned: int | None) -> 
         return chart
     each = [(shown, shown.progress.curve.points(_MEASURES[plotted])) for shown in runs]
     raw = [Series(s.label or "each episode", "", p.episode.astype(float), p.mean) for s, p in each]
-    return replace(
-        chart, series=[*raw, *(line for line in chart.series if line.colour == _GREEDY_COLOUR)]
-    )
+    return replace(chart, series=[*raw, *(line for line in chart.series if line.label == _GREEDY)])

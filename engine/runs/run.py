@@ -63,17 +63,18 @@ class Run:
         index: int = 0,
         policy: bytes | None = None,
     ) -> None:
-        self.world, self.index = world, _count("index", index)
-        self.events: list[Event] = []
-        self.checkpoints = Checkpoints()
-        self._applied = 0
-        self._unsaved_seconds = 0.0
-        task = self._task(world, resolve(world, settings), policy)
+        self.index = _count("index", index)
+        self._begin(world, self._task(world, resolve(world, settings), policy))
+
+    def _begin(self, world: World, task: Task) -> None:
         self._machine = Machine(variant_for(task.settings.algorithm, world), task, WHOLE_EPISODES)
         self.agent: Agent = self._machine.agent
-        self.agent.run = index
+        self.agent.run = self.index
         self._machine.work(Orders(begin=True))
-        self._policy = pack(task.policy)
+        self.world, self._policy = world, pack(task.policy)
+        self.events: list[Event] = []
+        self.checkpoints = Checkpoints()
+        self._applied, self._unsaved_seconds = 0, 0.0
         self.save()
         self.origin = self.checkpoints.last
 
@@ -233,6 +234,10 @@ class Run:
         if action is None and world == self.world and not changed_settings(self.settings, settings):
             return
         task = task_for(world, settings)
+        if self.ticks == 0 and action is None:
+            # Nothing has happened yet, so it becomes the very run that this world would give.
+            self._begin(world, task)
+            return
         self._machine.check_room(task)
         if self._applied and self.events[self._applied - 1].place.ticks == self.ticks:
             undone = self.events[self._applied - 1]

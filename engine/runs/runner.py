@@ -45,7 +45,6 @@ class Runner:
         # The rest belongs to the engine thread.
         self._snapshot = Snapshot()
         self._pilots: dict[int, Pilot] = {}
-        self._revision = -1
         self._command: _Command | None = None
         self._errand: Errand | None = None
         self._analyst = Analyst()
@@ -241,26 +240,19 @@ class Runner:
             if pilot is None or resetting:
                 pilot = None  # A refusal must not leave the run that was reset.
                 pilot = self._new_pilot(setup)
-            elif setup.revision != self._revision or pilot is not before:
-                self._update(pilot, setup, in_use=pilot is before)
+            elif setup.revision != pilot.revision:
+                pilot.become(setup.world, setup.settings)
         except InputError as error:
             problem = str(error)
-        self._revision = -1 if problem else setup.revision
         if pilot:
             pilot.settings = setup.settings
+            pilot.revision = pilot.revision if problem else setup.revision
             self._pilots[setup.key] = pilot
         if pilot is not before:
             self._park(before)
         if problem:
             self._stop()
         self._publish(problem=problem, preparing=False, note=None)
-
-    def _update(self, pilot: Pilot, setup: Setup, in_use: bool) -> None:
-        run = pilot.run
-        # A run that comes back from being parked may have been left in its past.
-        if in_use or not run.in_the_past:
-            run.become(setup.world, setup.settings)
-            pilot.monitor.forget_after(run.furthest.ticks)
 
     def _park(self, pilot: Pilot | None) -> None:
         """A run that was playing goes on as the new one. The old one is kept for Undo."""

@@ -35,7 +35,11 @@ def _studies(players: Sequence[Player], figure: Figure, runs: int) -> list[Study
     measure = Measure.REWARDS if lap and measure in _PER_EPISODE else measure
     follows = measure in (Measure.ESTIMATE, Measure.CHOICE)
     state, action = (
-        followed(players[0].world, figure.state, figure.action) if follows else (None, 0)
+        followed(
+            players[0].world, figure.state, figure.action if measure is Measure.CHOICE else None
+        )
+        if follows
+        else (None, 0)
     )
     return [
         Study(

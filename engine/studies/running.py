@@ -4,7 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -95,10 +95,8 @@ def run_studies(
 
     began = reported = time.perf_counter()
     with ThreadPoolExecutor(threads, "study") as pool:
-        futures: dict[tuple[int, int], Future[Done]] = {
-            turn: pool.submit(work, *turn) for turn in turns
-        }
         try:
+            futures = {turn: pool.submit(work, *turn) for turn in turns}
             for number, j in turns:
                 future = futures.pop((number, j))
                 while True:

@@ -14,6 +14,7 @@ from gui.theme import Theme
 
 LEVELS = 128
 _MOST_SAMPLED = 3000
+_FEWEST_TO_CLIP = 12
 _MAPS = {Layer.ERROR: "CET-D1", Layer.VISITS: "cividis"}
 
 
@@ -55,6 +56,8 @@ class Scale:
         reach = 2.5 * (upper - lower)
         kept = values[(values >= lower - reach) & (values <= upper + reach)] if reach else values
         low, high = float(kept.min()), float(kept.max())
+        if len(values) < _FEWEST_TO_CLIP or high - low > 0.4 * (most - least):
+            low, high = least, most
         if layer is Layer.ERROR:
             high = max(-low, high, 1e-6)
             low = -high

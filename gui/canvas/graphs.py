@@ -16,7 +16,7 @@ from gui.canvas.camera import Camera
 from gui.canvas.colours import is_light
 from gui.canvas.scene import Scene
 from gui.canvas.values import cell_text
-from gui.theme import Theme, faded
+from gui.theme import Theme
 
 MOST_STATES, _MOST_LINKS = 600, 2500
 _ACROSS, _DOWN, _RADIUS = 2.3, 1.5, 0.42
@@ -169,7 +169,7 @@ def _paint_link(
     greedy = bool(overlay and tried and chooses and overlay.greedy[link.state, link.action])
     lit = [h.role for h in scene.highlights if h.state == link.state and link.action in h.actions]
     colour = (
-        theme.of_role(lit[-1]) if lit else QColor(theme.text) if greedy else faded(theme.muted, 0.8)
+        theme.of_role(lit[-1]) if lit else QColor(theme.text) if greedy else QColor(theme.muted)
     )
     line = _line(start, end, link, size)
     style = Qt.PenStyle.DotLine if overlay and not tried else Qt.PenStyle.SolidLine
@@ -242,7 +242,7 @@ def paint_graph(painter: QPainter, camera: Camera, scene: Scene, theme: Theme) -
                 name, Qt.TextElideMode.ElideRight, int(0.8 * size)
             )
             if overlay and overlay.known[state] and scene.options.numbers and size >= 36:
-                text += f"\n{cell_text(overlay.values[state], 6)}"
+                text += f"\n{cell_text(overlay.values[state], 5)}"
             _write(painter, centre, text, shapes.INK if light else shapes.CHALK)
             if name in graph.start:
                 _write(painter, centre + QPointF(0, (_RADIUS + 0.2) * size), "start", theme.muted)

@@ -215,6 +215,8 @@ def paint_agent(
     # It keeps to one side of a cell that is large enough to hold a number.
     aside = QPointF(0.27, 0.27) * size if size >= 44 else QPointF()
 
+    aside = aside if on_grid else QPointF(0.36, -0.36) * size
+
     def spot(state: int) -> QPointF:
         return locate(state) + aside
 

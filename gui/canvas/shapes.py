@@ -126,8 +126,9 @@ def terrain(painter: QPainter, kind: int, theme: Theme) -> None:
 
 def start_frame(painter: QPainter) -> None:
     """The start, in a cell too small for a letter."""
-    painter.fillRect(CELL, INK)
-    painter.fillRect(CELL.adjusted(0.16, 0.16, -0.16, -0.16), CHALK)
+    for inset, colour in ((0.06, INK), (0.16, CHALK)):
+        painter.setPen(QPen(colour, 0.12, j=Qt.PenJoinStyle.MiterJoin))
+        painter.drawRect(CELL.adjusted(inset, inset, -inset, -inset))
 
 
 def badge(painter: QPainter, text: str, x: float, y: float, paper: QColor, ink: QColor) -> None:

@@ -11,7 +11,7 @@ from gui.canvas.camera import Camera
 from gui.canvas.stamps import Stamper
 from gui.theme import Theme, faded
 
-BADGES_FROM = 30
+BADGES_FROM = 38
 _MOST_JUMPS = 300
 
 

@@ -20,6 +20,10 @@ _MOST_NUMBERS = 700
 _MOST_RECTANGLES = 12_000
 
 
+def _significant(text: str) -> int:
+    return len("".join(filter(str.isdigit, text.partition("e")[0])).lstrip("0"))
+
+
 def cell_text(value: float, width: int) -> str:
     """As many digits as fit in about that many characters."""
     if not np.isfinite(value):
@@ -30,7 +34,9 @@ def cell_text(value: float, width: int) -> str:
             (s, u) for s, u in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")) if abs(value) >= s
         )
         texts = [engine.signed(value / scale, digits) + unit for digits in (3, 2)]
-    return next((text for text in texts if len(text) <= width), texts[-1])
+    texts += [text.replace("0.", ".", 1) for text in texts if abs(value) < 1]
+    fitting = [text for text in texts if len(text) <= width]
+    return max(fitting, key=_significant, default=min(texts, key=len))
 
 
 class ValuePainter:
@@ -128,8 +134,8 @@ class ValuePainter:
             self._greedy_arrows(overlay)
 
     def _every_arrow(self, overlay: Overlay) -> None:
-        """Untried actions are hollow, and those that are not greedy are faint."""
-        directions, inner = self.grid.directions, 0.21 if self.numbers else 0.08
+        """Untried actions are hollow heads, and those that are not greedy are faint."""
+        directions, inner = self.grid.directions, 0.23 if self.numbers else 0.08
         girth = 1.0 if len(directions) <= 4 else 0.78
 
         def draw(painter: QPainter, key: int) -> None:
@@ -138,14 +144,14 @@ class ValuePainter:
             action, level = divmod(rest, ARROW_LEVELS + 1)
             share, ink = level / ARROW_LEVELS, shapes.INK if light else shapes.CHALK
             outer = inner + (0.46 - inner) * (0.35 + 0.65 * share)
-            shape = shapes.arrow(
-                directions[action], inner, outer, girth * (1 if share == 1 else 0.4 + 0.35 * share)
-            )
             if tried:
+                weight = 1 if share == 1 else 0.4 + 0.35 * share
+                shape = shapes.arrow(directions[action], inner, outer, girth * weight)
                 painter.fillPath(shape, faded(ink, 1 if share == 1 else 0.5))
             else:
+                head = shapes.arrow(directions[action], 0.39 - 0.1 * girth, 0.39, 0.65 * girth)
                 painter.strokePath(
-                    shape, shapes.pen(faded(ink, 0.33), max(0.016, 0.8 / self.camera.size))
+                    head, shapes.pen(faded(ink, 0.35), max(0.016, 0.8 / self.camera.size))
                 )
 
         levels = arrow_levels(overlay.q[self.states], overlay.greedy[self.states])
@@ -204,7 +210,8 @@ class ValuePainter:
                 overlay.by_action[self.states][shown],
             )
             light = is_light(self._wedge_table()[self._wedge_levels(overlay)])[shown]
-        share = 0.18 if not self.wedges else 0.15 if len(self.grid.directions) <= 4 else 0.095
+        digits = 5 if self.wedges or size >= 76 else 4
+        share = 0.095 if self.wedges and len(self.grid.directions) > 4 else 0.74 / digits
         painter.save()
         font = painter.font()
         font.setPixelSize(max(round(min(size * share, 22)), 9))
@@ -214,5 +221,5 @@ class ValuePainter:
             spots.tolist(), values.tolist(), light.tolist(), strict=True
         ):
             painter.setPen(shapes.INK if on_light else shapes.CHALK)
-            painter.drawText(QRectF(x, y, 0, 0), flags, cell_text(value, 5))
+            painter.drawText(QRectF(x, y, 0, 0), flags, cell_text(value, digits))
         painter.restore()

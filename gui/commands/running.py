@@ -93,10 +93,10 @@ class Running:
         )
         self.counter = Line(Qt.AlignmentFlag.AlignRight)
         self._fill_bar(bar, [reset, episode_back, back, self.run, step, episode], episode_back)
-        for command in (self.replay, self.latest):
-            self.pages.own_timeline.heading.addWidget(
-                tool_button(command, Qt.ToolButtonStyle.ToolButtonTextOnly)
-            )
+        self._latest_button = tool_button(self.latest, Qt.ToolButtonStyle.ToolButtonTextOnly)
+        heading = self.pages.own_timeline.heading
+        heading.addWidget(self._latest_button)
+        heading.addWidget(tool_button(self.replay, Qt.ToolButtonStyle.ToolButtonTextOnly))
         self.replay.setIconText("Play episode")
         self.latest.setIconText("Latest")
 
@@ -213,5 +213,5 @@ class Running:
             self._active = active
             self.run.setText("&Pause" if active else "&Run")
             self.run.setIcon(self._icons[active])
-        self.latest.setEnabled(in_the_past)
+        self._latest_button.setVisible(in_the_past)
         self.counter.say(counter)

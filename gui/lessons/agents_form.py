@@ -48,6 +48,7 @@ class AgentsForm(QWidget):
             SettingsForm(self._apply, without=("episodes",)),
             Note(muted=True),
         )
+        self.form.common.insertRow(0, "Label", self.label)
         self.index = NumberField("Run", "Which of its runs to open, counting from 0.", "0")
         opener = button(
             "Open under Learn", "Replay that run in the main view, to step through it.", self._open
@@ -58,7 +59,6 @@ class AgentsForm(QWidget):
             column(
                 heading,
                 self.list,
-                row(QLabel("Label"), self.label),
                 self.form,
                 self.own_world,
                 self.opening,

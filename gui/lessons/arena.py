@@ -35,11 +35,16 @@ class Seat(QWidget):
 
     def take_on(self, player: Player, anew: bool) -> None:
         old, self.player = self.player, player
-        if anew or engine.begins_anew(old.world, old.settings, player.world, player.settings):
-            self.setup = Setup(player.world, player.settings, new_number())
-        elif (old.world, old.settings) != (player.world, player.settings):
-            self.setup = Setup(player.world, player.settings, self.setup.key, new_number())
-        self.runner.load(self.setup)
+        if anew or (old.world, old.settings) != (player.world, player.settings):
+            key = new_number() if anew else self.setup.key
+            self.setup = Setup(player.world, player.settings, key, new_number())
+            self.runner.load(self.setup)
+
+    def pause_after(self, count: int | None) -> None:
+        """Unless it has a count of its own."""
+        if not self.player.settings.episodes and count != self.setup.settings.episodes:
+            self.setup = replace(self.setup, settings=self.setup.settings.but(episodes=count))
+            self.runner.load(self.setup)
 
     @property
     def shown(self) -> Shown | None:
@@ -119,7 +124,18 @@ class Arena(QWidget):
                 seat.refresh(self.options)
         self._arrange()
         if fresh:
+            self._level_counts()
             self.changed.emit()
+
+    def _level_counts(self) -> None:
+        """All pause at the episode count of the one that needs the most."""
+        learners = [seat for seat in self.seats if not seat.player.settings.algorithm.sweeps]
+        count = max(
+            (shown.progress.usual_count or 0 for seat in learners if (shown := seat.shown)),
+            default=0,
+        )
+        for seat in learners:
+            seat.pause_after(count or None)
 
     def refresh(self) -> None:
         for seat in self.seats:

@@ -88,9 +88,12 @@ class Figures(QWidget):
     def follow(self) -> None:
         """A stroke asks many times a second, so only the first request after a rest starts at once."""
         state = self.document.current
-        self.choice.offer(
-            {n: f.title or f"Figure {n + 1}" for n, f in enumerate(state.lesson.figures)}
-        )
+        figures = state.lesson.figures
+        titles = {
+            n: f"Figure {n + 1} of {len(figures)}" + f": {figure.title}" * bool(figure.title)
+            for n, figure in enumerate(figures)
+        }
+        self.choice.offer(titles)
         self.choice.show_value(self.number)
         if (asked := (state.whole_world, self.figure)) != self._asked:
             if self._asked is None or asked[1].title != self._asked[1].title:

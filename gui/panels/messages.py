@@ -86,7 +86,7 @@ class Banner(QWidget):
         ):
             text = text.rpartition(" ")[0] + "…"
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(look.notice if text else look.paper))
+            painter.fillRect(self.rect(), QColor(look.notice if text else look.window))
             if self.is_problem:
                 painter.fillRect(self.rect(), QColor(look.paper))
                 painter.fillRect(self.rect(), theme.faded(look.warning, 0.14))

@@ -76,7 +76,7 @@ class SettingsForm(QWidget):
         self._apply = apply
         self._shown: Settings | None = None
         self.complaint, self.conditions = Complaint(), Note(muted=True)
-        common, rare = form(), form()
+        self.common, rare = form(), form()
         self.controls: dict[str, Any] = {}
         self._forms: dict[str, QFormLayout] = {}
         for name in dict.fromkeys((*_IN_VIEW, "initial", "seed", *Settings.model_fields)):
@@ -86,16 +86,16 @@ class SettingsForm(QWidget):
             title = (
                 f"{Settings.model_fields[name].title} {SYMBOLS.get(name, '') * (name in _IN_VIEW)}"
             )
-            self._forms[name] = common if name in _IN_VIEW else rare
+            self._forms[name] = self.common if name in _IN_VIEW else rare
             self._forms[name].addRow("" if isinstance(control, Switch) else title.strip(), control)
             control.entered.connect(
                 lambda value, gesture=None, name=name: self._enter(name, value, gesture)
             )
         lesson = "The initial value, the seed, the episode count, schedules, and what theory says of them."
         self.fold = Fold(
-            "Initial value, seed, schedules", lesson, boxed(column(rare, self.conditions))
+            "Initial value, seed and more", lesson, boxed(column(rare, self.conditions))
         )
-        self.setLayout(column(common, self.complaint, self.fold, gap=3))
+        self.setLayout(column(self.common, self.complaint, self.fold, gap=3))
 
     def show_settings(self, settings: Settings) -> None:
         if settings is self._shown:

@@ -25,14 +25,16 @@ def _choice_html(explanation: "Explanation", look: theme.Theme) -> str:
     choice = explanation.choice
     if choice is None:
         return ""
-    chances = [
-        f"<{tag}>{escape(option.action)}&nbsp;{engine.signed(100 * option.chance, 3)}%</{tag}>"
-        for option in choice.options[:_MOST_OPTIONS]
-        for tag in ["b" if option.taken else "span"]
-    ]
-    return escape(
-        choice.sentence
-    ) + f'<br><span style="color: {look.muted}">{" · ".join(chances)}</span>' * (len(chances) > 1)
+    groups: dict[tuple[float, bool], list[str]] = {}
+    for option in choice.options:
+        groups.setdefault((option.chance, option.taken), []).append(escape(option.action))
+    chances = []
+    for (chance, taken), names in sorted(groups.items(), key=lambda group: not group[0][1]):
+        who = ", ".join(names) if len(names) <= 4 else f"{len(names)} others"
+        text = f"{who}&nbsp;{engine.signed(100 * chance, 3)}%" + "&nbsp;each" * (len(names) > 1)
+        chances.append(f"<b>{text}</b>" if taken else text)
+    odds = f'<br><span style="color: {look.muted}">{" · ".join(chances)}</span>'
+    return escape(choice.sentence) + odds * (len(choice.options) > 1)
 
 
 def _code_html(method: Method, phase: Phase | None, look: theme.Theme) -> str:
@@ -56,9 +58,7 @@ def _alternatives_html(explanation: "Explanation", look: theme.Theme) -> str:
         ]
         name = f'<td style="color: {method.colour}; white-space: pre; padding-right: 8px">{escape(method.title)}</td>'
         rows.append(f"<tr>{name}<td>{'<br>'.join(figures[:_MOST_OPTIONS])}</td></tr>")
-    return (
-        f"<table>{''.join(rows)}</table>" if rows else "These are for the one-step control methods."
-    )
+    return f"<table>{''.join(rows)}</table>"
 
 
 class StepPanel(QWidget):
@@ -139,10 +139,12 @@ class StepPanel(QWidget):
             explanation is not None and phases == explanation.phases
         )
         self.quiz.show_value(session.quiz)
+        self.folds[2].setVisible(method.learns_q and not method.waits)
         self.symbols.say(
             symbols_html(
                 explanation.symbols(notation) if explanation else engine.symbols(method, notation),
                 look,
+                narrow=True,
             )
         )
         self._show_question(asking, explanation)

@@ -10,6 +10,7 @@ from gui.theme import Theme
 SERIF = "font-family: Cambria, 'STIX Two Text', 'Noto Serif', 'Times New Roman', serif"
 _VARIABLE = re.compile(r"(?<![A-Za-z])([A-Za-zα-ω]\N{COMBINING CIRCUMFLEX ACCENT}?)(?![A-Za-z])")
 _SUBSCRIPT = re.compile(r"_\{([^{}]*)\}")
+_BREAKABLE = re.compile("\N{NO-BREAK SPACE}(?=[−+Σ\\[])")
 ANSWERS = (Role.TARGET, Role.ERROR, Role.NEW)
 
 
@@ -26,19 +27,19 @@ def _coloured(html: str, role: Role, look: Theme) -> str:
     )
 
 
-def symbols_html(lines: Iterable[Sequence[Piece]], look: Theme) -> str:
-    """A line may break between terms, but not inside one."""
+def symbols_html(lines: Iterable[Sequence[Piece]], look: Theme, narrow: bool = False) -> str:
+    """A line may break before a sign, but not inside a term."""
 
-    def term(piece: Piece) -> str:
-        text = (
-            piece.text
-            if piece.role is Role.PLAIN
-            else piece.text.replace(" ", "\N{NO-BREAK SPACE}")
+    def term(piece: Piece, is_long: bool) -> str:
+        text = _BREAKABLE.sub(" ", piece.text.replace(" ", "\N{NO-BREAK SPACE}"))
+        html = _coloured(subscripted(_VARIABLE.sub(r"<i>\1</i>", text)), piece.role, look)
+        return (
+            f"<br>&nbsp;&nbsp;&nbsp;&nbsp;{html}"
+            if is_long and narrow and piece.text.startswith(" + α")
+            else html
         )
-        text = text.replace(" [", "\N{NO-BREAK SPACE}[").replace("γ ", "γ\N{NO-BREAK SPACE}")
-        return _coloured(subscripted(_VARIABLE.sub(r"<i>\1</i>", text)), piece.role, look)
 
-    body = "<br>".join("".join(map(term, line)) for line in lines)
+    body = "<br>".join("".join(term(piece, len(line) > 8) for piece in line) for line in lines)
     return f'<span style="{SERIF}; font-size: large">{body}</span>'
 
 

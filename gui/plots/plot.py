@@ -18,6 +18,7 @@ from gui.theme import Theme, faded
 
 _DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
 _MOST_POINTS = 1200
+_NEVER = "never arrives"
 
 
 def pen_for(line: Series, look: Theme, weight: float) -> QPen:
@@ -139,8 +140,14 @@ class _Drawing(pyqtgraph.GraphicsObject):  # type: ignore[misc]
                 x[np.isfinite(values)].tolist(), y[np.isfinite(values)].tolist(), strict=True
             ):
                 painter.fillPath(shapes.disc(radius, *at), pen.color())
-        for at in x[np.isneginf(values)].tolist():
+        never = x[np.isneginf(values)].tolist()
+        for at in never:
             painter.fillRect(QRectF(at - 1, area.bottom() - 5, 2, 5), pen.color())
+        if never:
+            painter.setPen(pen.color())
+            painter.setFont(plot.font())
+            room = area.right() - painter.fontMetrics().horizontalAdvance(_NEVER) - 4
+            painter.drawText(QPointF(min(never[-1] + 6, room), area.bottom() - 7), _NEVER)
 
 
 def _thinned(values: Floats) -> Floats:
@@ -221,6 +228,7 @@ class Plot(pyqtgraph.GraphicsView):  # type: ignore[misc]
             axis.setTickDensity(0.8 / self.weight)
             axis.label.setFont(self.font())
             axis.setLabel(escape(text), color=look.muted)
+            axis.resizeEvent()
         metrics = self.fontMetrics()
         self.item.getAxis("left").setWidth(
             metrics.horizontalAdvance("−10,000") + metrics.height() + 8

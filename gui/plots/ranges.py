@@ -5,7 +5,7 @@ import numpy as np
 from engine import Chart, Style
 
 Range = tuple[float, float]
-_EARLY = 0.1
+_EARLY = 0.2
 
 
 def x_range(chart: Chart) -> Range:
@@ -26,7 +26,7 @@ def x_range(chart: Chart) -> Range:
 
 
 def y_range(chart: Chart, across: Range) -> Range:
-    """A trimmed chart is fitted to what comes after its first tenth, with room to show the way there."""
+    """A trimmed chart is fitted to what comes after its first fifth, with room to show the way there."""
     every, later = [np.array([mark.at for mark in chart.marks if not mark.upright])], []
     for line in chart.series:
         if line.style is Style.BARS:
@@ -36,15 +36,17 @@ def y_range(chart: Chart, across: Range) -> Range:
             every.append(line.y[shown])
             later.append(line.y[shown & (line.x > _EARLY * line.x[-1])])
     values, settled = np.concatenate(every), np.concatenate([np.zeros(0), *later])
+    if values.size == every[0].size:
+        values = np.concatenate([values * 0, values * 2])
     if not values.size:
         return -1.0, 0.0
     low, high = float(values.min()), float(values.max())
     if chart.trimmed and settled.size > 20:
-        inner = np.append(np.quantile(settled, [0.02, 0.98], method="nearest"), every[0])
-        room = max(0.6 * np.ptp(inner), 0.3 * np.abs(inner).max())
+        inner = np.append(np.quantile(settled, [0.03, 0.97], method="nearest"), every[0])
+        room = max(0.4 * np.ptp(inner), 0.5 * np.abs(inner).max())
         low, high = max(low, inner.min() - room), min(high, inner.max() + room)
     margin = 0.07 * (high - low or abs(high) or 1)
-    return _stepped(low - margin * (low != 0), high + margin)
+    return _stepped(low - margin * (low != 0 or chart.trimmed), high + margin)
 
 
 def _stepped(low: float, high: float) -> Range:

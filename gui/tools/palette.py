@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QIcon
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
 
@@ -36,11 +36,12 @@ class Palette(QWidget):
                 tool.name,
                 tool.key,
                 tool.lesson,
-                icons.drawn(tool.picture),
+                icons.drawn(tool.picture, 0.75),
                 partial(editor.choose, tool),
             )
             control = tool_button(picks)
             control.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            control.setIconSize(QSize(22, 20))
             tools.addWidget(control)
             options = QGridLayout()
             options.setContentsMargins(2, 0, 2, 0)

@@ -73,6 +73,7 @@ class Start(TerrainTool):
         return engine.move_start(stroke.base, stroke.last)
 
     def picture(self, painter: QPainter, theme: Theme) -> None:
+        painter.fillRect(shapes.CELL, shapes.CHALK)
         shapes.start_frame(painter)
         painter.fillPath(shapes.letters("S", 0.48), shapes.INK)
 

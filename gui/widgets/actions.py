@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence
+from PySide6.QtCore import QObject, QRectF, Qt
+from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QToolButton
 
+from gui.theme import faded
 from gui.widgets.text import tip
 
 _Value = TypeVar("_Value")
@@ -64,11 +65,24 @@ def one_of(
     return {value: entry(value) for value in titles}
 
 
+class _ToolButton(QToolButton):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The style's own mark for a chosen button can hardly be seen in the dark."""
+        super().paintEvent(event)
+        if self.isChecked() and self.isEnabled():
+            with QPainter(self) as painter:
+                accent = self.palette().accent().color()
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(accent)
+                painter.setBrush(faded(accent, 0.12))
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 3, 3)
+
+
 def tool_button(
     command: QAction, style: Qt.ToolButtonStyle = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
 ) -> QToolButton:
     """It leaves the keyboard with the world, since its command is in a menu."""
-    button = QToolButton(autoRaise=True)
+    button = _ToolButton(autoRaise=True)
     button.setDefaultAction(command)
     button.setToolButtonStyle(style)
     button.setAccessibleName(command.iconText())

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
 
 from gui.widgets.layouts import column
@@ -68,6 +69,8 @@ class Sheet(QDialog):
             buttons.button(kind.Ok).setText(confirm)
         else:
             buttons.button(kind.Close).setAutoDefault(False)
+        for button in buttons.buttons():
+            button.setIcon(QIcon())
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.setLayout(column(content, buttons, margin=10, gap=10))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -47,9 +47,10 @@ class TextField(QLineEdit):
     def __init__(self, name: str, lesson: str, blank: str = "") -> None:
         super().__init__(placeholderText=blank)
         explain(self, name, lesson)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setMinimumWidth(self.fontMetrics().horizontalAdvance("0" * 7))
         self.editingFinished.connect(self._finish)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * 9), super().sizeHint().height())
 
     def value(self) -> Any:
         return self.text().strip() or None
@@ -104,7 +105,6 @@ class ShareField(QWidget):
         self.slider.setMinimum(round(100 * least))
         explain(self.slider, name, lesson)
         self.field.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.field.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * 9))
         self.setLayout(row(self.slider, self.field))
         self.field.entered.connect(lambda value: self.entered.emit(value, None))
         self.slider.sliderPressed.connect(self._begin_drag)

@@ -1,0 +1,186 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from engine import METHODS, Run, Settings, load_world, solve
+from engine.cli.main import main
+from tests.support import ROOT
+
+
+@pytest.fixture
+def tdlab(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def call(line, status=0):
+        assert main(line.split(), draw=None) == status
+        out, err = capsys.readouterr()
+        return err if status else json.loads(out) if "--json" in line else out
+
+    return call
+
+
+def trace():
+    with open("trace.csv", encoding="utf-8", newline="") as file:  # noqa: PTH123
+        return list(csv.DictReader(file))
+
+
+def test_run_gives_the_numbers_of_the_python_run(tdlab):
+    data = tdlab("run cliff --method SARSA --seed 3 --alpha 0.25 --initial -1e1 --json")
+    run = Run(load_world("cliff"), Settings(method="sarsa", seed=3, alpha=0.25, initial=-10))
+    run.advance(episodes=500)
+    assert data["returns"] == run.curve.points("discounted").mean.tolist()
+    assert data["steps"] == sum(data["lengths"]) == run.steps
+    assert data["values"][3] == [run.values[36], *[None] * 10, 0]
+    assert (
+        data["settings"].items()
+        >= {
+            "method": "sarsa",
+            "alpha": 0.25,
+            "gamma": 1,
+            "episodes": 500,
+            "max_steps": 10**6,
+        }.items()
+    )
+    assert data["truncated"] == 0 < data["seconds"]
+
+
+def test_the_first_of_many_runs_is_the_single_run(tdlab):
+    one, many = (tdlab(f"run random-walk --runs {runs} --json") for runs in (1, 50))
+    assert one["values"] == many["values"]
+    assert (list(one["values"]), len(many["rms_error"])) == (list("ABCDE"), 100)
+
+
+def test_very_many_episodes_are_binned_evenly(tdlab):
+    assert "episodes_per_point" not in tdlab("run cliff --episodes 100000 --json")
+    data = tdlab("run cliff --episodes 300001 --json")
+    width, lengths = data["episodes_per_point"], data["lengths"]
+    assert len(lengths) == -(-300_001 // width)
+    assert sum(lengths[:-1]) * width + lengths[-1] * (300_001 % width) == pytest.approx(
+        data["steps"]
+    )
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_runs_prints_and_traces(tdlab, method):
+    assert METHODS[method].title in tdlab(f"run grid-4x3 --method {method} --episodes 3")
+    data = tdlab(f"run grid-4x3 --method {method} --episodes 3 --json --trace trace.csv")
+    rows = trace()
+    assert [int(row["step"]) for row in rows] == list(range(1, data["steps"] + 1))
+    assert (rows[0]["episode"], rows[-1]["episode"]) == ("1", "3")
+    assert bool(rows[0]["new"]) != (method in ("batch-td", "rollout"))
+
+
+def test_the_trace_has_every_digit(tdlab):
+    data = tdlab(
+        "run cliff --method sarsa --gamma 0.9 --alpha 0.3 --max-steps 40 --episodes 300 --json --trace trace.csv"
+    )
+    q, rows = {}, trace()
+    for row in rows:
+        future = q.get((row["next_state"], row["next_action"]), 0.0)
+        old = q.get((row["state"], row["action"]), 0.0)
+        target = float(row["reward"]) + 0.9 * future
+        q[row["state"], row["action"]] = old + 0.3 * (target - old)
+        assert [float(row[key]) for key in ("old", "target", "new")] == [
+            old,
+            target,
+            q[row["state"], row["action"]],
+        ]
+    cut = [row for row in rows if row["truncated"] == "1"]
+    assert len(cut) == data["truncated"] == 300 - sum(not row["next_state"] for row in rows) > 0
+    assert all(row["next_action"] for row in cut)
+
+
+def test_compare_is_run_for_each_combination(tdlab):
+    results = tdlab(
+        "compare cliff --method sarsa,q-learning --epsilon 0.1,0.2 --runs 5 --episodes 20 --json --csv curves.csv"
+    )
+    alone = tdlab("run cliff --method q-learning --epsilon 0.1 --runs 5 --episodes 20 --json")
+    assert (len(results), results[2] | {"seconds": 0}) == (4, alone | {"seconds": 0})
+    assert "Q-learning" in tdlab("compare grid-5x5 --method sarsa,q-learning --steps 100")
+    assert len(tdlab("compare windy --measure episodes --steps 8000 --json")[0]["episodes"]) == 200
+
+
+def test_solve(tdlab, tmp_path):
+    assert tdlab("solve cliff --json")["start_value"] == -13
+    assert tdlab("solve cliff --epsilon 0.1 --json")["start_value"] == pytest.approx(-20.707677)
+    assert tdlab("solve grid-5x5 --policy random --json")["values"][0][1] == pytest.approx(8.789292)
+    (tmp_path / "sealed.txt").write_text("S#.G", encoding="utf-8")
+    data = tdlab("solve sealed.txt --json")
+    assert (data["start_value"], data["values"]) == (None, [[None, None, -1, 0]])
+    assert "no finite value" in tdlab("solve sealed.txt")
+    assert tdlab("run sealed.txt --method value-iteration --json")["values"] == data["values"]
+
+
+def test_a_learned_policy_can_be_saved_and_evaluated(tdlab):
+    tdlab("run cliff --method expected-sarsa --save-policy learned.toml")
+    assert solve(load_world("learned.toml"), policy="learned").start_value == -15
+    values = tdlab(
+        "run learned.toml --method policy-evaluation --policy learned --epsilon 0 --json"
+    )["values"]
+    assert np.isclose(values[3][0], -15)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("run cliff --alpha 0", "alpha must be greater than 0"),
+        ("run cliff --alpha nan", "alpha must be a finite number"),
+        ("run cliff --gamma much", "gamma must be a number"),
+        ("run cliff --method qlearning", "Did you mean 'q-learning'"),
+        ("run cliff --episodes 5 --steps 5", "not allowed with"),
+        ("run cliff --steps 0", "steps must be"),
+        ("run cliff --runs 1.5", "runs must be"),
+        ("run nowhere.toml", "nowhere.toml: There is no such file"),
+        ("run .", ".: "),
+        ("run grid-5x5 --episodes 10", "--steps"),
+        ("run grid-5x5 --method mc-control --steps 10", "waits for an episode to end"),
+        ("run cliff --trace missing/trace.csv", "Cannot write"),
+        ("run cliff --method td --policy learned", "no learned policy"),
+        ("solve cliff --policy best", "policy cannot be 'best'"),
+        ("compare cliff --alpha 0.1,,0.2", "alpha must be a number"),
+        ("rnu cliff", "Did you mean 'run'"),
+    ],
+)
+def test_a_refusal_is_one_line_with_status_2(tdlab, line, cause):
+    message = tdlab(line, status=2)
+    assert cause in message
+    assert message.count("\n") == 1
+
+
+def python(code, **environment):
+    return subprocess.run(
+        [sys.executable, "-c", code],
+        cwd=ROOT,
+        capture_output=True,
+        env=os.environ | environment,
+        check=False,
+        timeout=120,
+    )
+
+
+def test_the_commands_import_no_qt_and_print_on_a_narrow_encoding():
+    done = python(
+        "import sys; from engine.cli.main import main\n"
+        "for line in 'run cliff', 'compare cliff --alpha .1,.2', 'solve cliff': assert not main(line.split(), None)\n"
+        "assert not [name for name in sys.modules if name.startswith(('PySide6', 'gui'))]",
+        PYTHONIOENCODING="cp1252",
+    )
+    assert (done.returncode, done.stderr, b"\\u" in done.stdout) == (0, b"", False)
+
+
+def test_ctrl_c_ends_long_work_cleanly():
+    done = python(
+        "import _thread, signal, sys, threading, time; from engine.cli.main import main\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "def watch():\n"
+        "    while not any(t.name.startswith('study') for t in threading.enumerate()): time.sleep(.01)\n"
+        "    _thread.interrupt_main()\n"
+        "threading.Thread(target=watch).start()\n"
+        "sys.exit(main('run cliff --steps 1e14 --runs 9'.split(), None))"
+    )
+    assert (done.returncode, done.stdout, done.stderr.strip()) == (130, b"", b"tdlab: interrupted.")

@@ -1,0 +1,222 @@
+import pytest
+from hypothesis import given, strategies as st
+
+import engine
+from engine import (
+    METHODS,
+    NOTATIONS,
+    Explanation,
+    InputError,
+    Role,
+    Run,
+    Settings,
+    Tick,
+    load_world,
+    work_out,
+)
+from engine.learning.records import Why
+from tests.support import DOWN, RIGHT, UP, UP_RIGHT, grid
+
+WORLD = grid(
+    "..A./.#C./S..G", slip=0.2, gusts=True, wind=". ^1 . .", cells={"A": {"reward": -2, "noise": 1}}
+)
+
+
+def text(pieces):
+    return "".join(piece.text for piece in pieces)
+
+
+def shown(piece):
+    return float(piece.text.strip("()").replace("−", "-").replace(",", ""))
+
+
+def walk(run, ticks):
+    for _ in range(ticks):
+        before = run.moment
+        run.advance(ticks=1)
+        yield before, Explanation(run.moment)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@given(seed=st.integers(0, 2))
+def test_the_numbers_on_show_are_the_recorded_ones_and_add_up(method, seed):
+    run = Run(
+        WORLD, Settings(method=method, seed=seed, gamma=0.9, max_steps=12, simulations=3, horizon=5)
+    )
+    lines = {line.phase for line in engine.pseudocode(METHODS[method])}
+    for before, step in walk(run, 90):
+        record = step.record
+        assert step.heading
+        assert step.diagram.children
+        assert set(step.phases) <= lines
+        assert all(text(line) for notation in NOTATIONS.values() for line in step.symbols(notation))
+        if step.can_be_asked:
+            assert (step.before.estimates == before.estimates).all()
+        if record.kind in (Tick.LEARN, Tick.UPDATE):
+            (r, gamma, future, target), (_, old, error), (_, alpha, _, new) = (
+                [piece for piece in line.pieces if piece.value is not None] for line in step.sums
+            )
+            assert [p.value for p in (r, future, target, old, new)] == [
+                record.reward,
+                record.future,
+                record.target,
+                record.old,
+                record.new,
+            ]
+            last_digit = 1e-3 * max(abs(shown(p)) for p in (r, future, target, old, new))
+            assert shown(r) + shown(gamma) * shown(future) == pytest.approx(
+                shown(target), abs=last_digit / 5
+            )
+            assert shown(target) - shown(old) == pytest.approx(shown(error), abs=last_digit / 5)
+            assert shown(old) + shown(alpha) * shown(error) == pytest.approx(
+                shown(new), abs=last_digit / 5
+            )
+        elif record.kind == Tick.BACKUP:
+            values = [line.pieces[-1].value for line in step.sums[:-1]]
+            assert values == pytest.approx(before.q[record.state])
+            assert record.new == pytest.approx(
+                max(values) if step.chances is None else step.chances @ values
+            )
+
+
+@pytest.mark.parametrize("method", ["sarsa", "q-learning", "double-q", "td", "mc-control"])
+def test_the_probabilities_are_those_that_held_when_the_action_was_chosen(method):
+    run = Run(
+        grid("S./.G"), Settings(method=method, epsilon=0.2, max_steps=6, exploring_starts=False)
+    )
+    for _, step in walk(run, 400):
+        if step.moved:
+            (taken,) = (option for option in step.choice.options if option.taken)
+            assert sum(option.chance for option in step.choice.options) == pytest.approx(1)
+            assert step.record.why == Why.EXPLORED or taken.chance > 0.2
+            assert ("Exploration" in step.choice.sentence) == (step.record.why == Why.EXPLORED)
+
+
+def test_either_decks_notation():
+    def written(name):
+        return [text(line) for line in engine.symbols(METHODS["td"], NOTATIONS[name])]
+
+    assert written("stuttgart") == ["V(S_{t}) ← V(S_{t}) + α [R_{t+1} + γ V(S_{t+1}) − V(S_{t})]"]
+    assert written("illinois") == [
+        "V̂(s_{i}) = r_{i} + γ V(s_{i+1})",
+        "V(s_{i}) = V(s_{i}) + α [V̂(s_{i}) − V(s_{i})]",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("world", "action", "words"),
+    [
+        (grid("S.G"), RIGHT, "as intended, to [0, 1]"),
+        (grid("S.G"), UP, "bumped"),
+        (grid("SCG"), RIGHT, "fell off the cliff at [0, 1] and was put back at [0, 0]"),
+        (grid("S...G", wind=">2 . . . ."), DOWN, "The wind pushed it 2 right. It landed at [0, 2]"),
+        (grid("../S./..", slip=1), RIGHT, "slipped"),
+        (grid("SH"), RIGHT, "a hole"),
+        (grid("S.G", moves="king"), UP_RIGHT, "slid along"),
+    ],
+)
+def test_why_this_landing(world, action, words):
+    run = Run(world)
+    run.drive(action)
+    assert words in Explanation(run.moment).landing
+
+
+def test_the_other_methods_targets_and_the_cells_behind_the_terms():
+    run = Run(load_world("cliff"), Settings(method="sarsa"))
+    run.advance(steps=2000)
+    for before, step in walk(run, 12):
+        r = step.record
+        if r.next_state != engine.NO_STATE:
+            q = before.q[r.next_state]
+            targets = {method.name: found[""] for method, found in step.alternatives}
+            futures = {
+                "sarsa": q[r.next_action],
+                "q-learning": q.max(),
+                "double-q": q.max(),
+                "expected-sarsa": 0.9 * q.max() + 0.1 * q.mean(),
+            }
+            assert targets == pytest.approx(
+                {name: r.reward + future for name, future in futures.items()}
+            )
+            lit = {h.role: (h.state, h.actions) for h in step.highlights}
+            assert (lit[Role.OLD], lit[Role.FUTURE]) == (
+                (r.state, (r.action,)),
+                (r.next_state, (r.next_action,)),
+            )
+            assert [node.role is not None for node in step.diagram.children[0].children] == [
+                a == r.next_action for a in range(4)
+            ]
+
+
+def test_a_cells_facts():
+    run = Run(load_world("frozen-lake"))
+    facts = engine.state_facts(run.moment, engine.truth_for(run.task), 0)
+    assert facts.lines == ["max Q = 0, truly 0.54203", "Visits: 0"]
+    assert facts.actions[UP].leads_to == "[0, 0] 66.7%; [0, 1] 33.3%"
+
+
+def test_the_a_and_b_episodes():
+    work = work_out("A,0,B,0\n" + "B,1\n" * 6 + "B,0")
+    assert (work.batch_mc, work.batch_td) == ({"A": 0, "B": 0.75}, {"A": 0.75, "B": 0.75})
+    assert work.links == [("A", "B", 1, 1, 0), ("B", None, 8, 1, 0.75)]
+    assert engine.solve(work.model).values.tolist() == [0.75, 0.75]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "A,0,B,0\nB,1 x2",
+        "\ufeff1. A, 0, B, 0\r\n\r\n2. B, 1\r\n3) B; 1; T",
+        "A 0 B 0  # first\nB\t1 ×2",
+        "A, go, 0, B, go, 0\nB, go, 1 *2",
+    ],
+)
+def test_episodes_as_people_type_them(typed):
+    assert work_out(typed, Settings(alpha=0.5), "A = 1, B = 2").estimates == {
+        "V(A)": 1.5,
+        "V(B)": 1,
+    }
+
+
+@pytest.mark.parametrize(
+    ("method", "value"),
+    [("sarsa", 1.25), ("q-learning", 2.5), ("expected-sarsa", 2.4375), ("mc-control", 1)],
+)
+def test_typed_control_updates_worked_by_hand(method, value):
+    work = work_out(
+        "A, l, 1, B, r, 2", Settings(method=method, alpha=0.5, gamma=0.5), "Q(B, l) = 8; B r = 3"
+    )
+    assert work.estimates["Q(A, l)"] == pytest.approx(value)
+
+
+@pytest.mark.parametrize(
+    ("typed", "method", "initial", "cause"),
+    [
+        ("A, 0\nA, x, B, y", "td", "", "Line 2: 'B' should be a reward"),
+        ("A, 0, B, 0", "sarsa", "", "Line 1: 'B' should be a reward. Write state, action, reward"),
+        ("A, l, 0, B", "sarsa", "", "needs the action that follows B"),
+        ("A, nan", "td", "", "should be a reward"),
+        ("A, 0", "td", "Z = 1", "no episode has a state 'Z'"),
+        ("A, 0 x999999", "td", "", "limit of 2,000 steps"),
+        ("", "td", "", "Type an episode"),
+    ],
+)
+def test_what_is_wrong_with_typed_episodes_is_named(typed, method, initial, cause):
+    with pytest.raises(InputError, match=cause):
+        work_out(typed, Settings(method=method), initial)
+
+
+def test_a_worksheet_can_be_answered_from_what_it_gives():
+    run = Run(load_world("cliff"))
+    run.advance(steps=3000)
+    updates = engine.next_updates(run, 6)
+    sheet = engine.worksheet(updates)
+    q = {
+        row[0].removeprefix("Q at "): [float(cell.replace("−", "-")) for cell in row[1:]]
+        for row in sheet.table[1:]
+    }
+    for moment, item in zip(updates, sheet.items, strict=True):
+        r, name = moment.record, moment.world.state_name
+        future = 0 if r.next_state == engine.NO_STATE else max(q[name(r.next_state)])
+        q[name(r.state)][r.action] += 0.5 * (r.reward + future - q[name(r.state)][r.action])
+        assert q[name(r.state)][r.action] == pytest.approx(item.sums[-1].pieces[-1].value, abs=1e-3)

@@ -1,0 +1,217 @@
+import math
+
+import numpy as np
+import pytest
+
+import engine
+from engine import (
+    FLAT_OUT,
+    Happened,
+    Kind,
+    Orders,
+    Plotted,
+    Run,
+    Runner,
+    Settings,
+    Setup,
+    Shown,
+    Until,
+    Watch,
+    load_world,
+)
+from engine.learning.records import Why
+from tests.support import grid, wait_for
+
+CLIFF = load_world("cliff")
+
+
+def setup(world=CLIFF, key=1, revision=0, **settings):
+    return Setup(world, engine.resolve(world, Settings(**settings)), key, revision)
+
+
+@pytest.fixture
+def runner():
+    runner = Runner()
+    runner.speed = FLAT_OUT
+    yield runner
+    runner.close()
+
+
+def after(runner, *commands, loading=None):
+    """The snapshot once all has been done."""
+    if loading:
+        runner.load(loading)
+    for command in commands:
+        command()
+    wait_for(
+        lambda: (
+            not runner.is_busy
+            and not (s := runner.take()).active
+            and s.setup
+            and not s.preparing
+            and (loading is None or s.setup is loading)
+        )
+    )
+    return runner.take()
+
+
+def assessed(runner):
+    return wait_for(
+        lambda: (
+            (s := runner.take()).assessment
+            and s.assessment.task is s.moment.task
+            and s.assessment.ticks == s.moment.place.ticks
+            and s.assessment
+        )
+    )
+
+
+def test_a_run_pauses_at_its_episode_count_with_the_bits_of_a_plain_run(runner):
+    snapshot = after(runner, runner.play, loading=setup())
+    plain = Run(CLIFF)
+    plain.advance(episodes=500)
+    assert snapshot.moment.checksum == plain.moment.checksum
+    assert "Paused after 500 episodes" in snapshot.note
+    assert after(runner, runner.play).moment.place.episodes == 1000
+
+
+def test_step_episode_back_and_reset(runner):
+    assert after(runner, runner.step, runner.step, loading=setup()).moment.place == (2, 2, 0)
+    first = after(runner, runner.episode).moment.place
+    assert first.episodes == 1
+    assert after(runner, runner.episode, runner.episode_back).moment.place == first
+    assert after(runner, runner.step_back).moment.place.steps == first.steps - 1
+    assert after(runner, runner.to_the_end).moment.place.episodes == 2
+    runner.reset()
+    assert not wait_for(lambda: (s := runner.take()).moment.place.ticks == 0 and s).moment.q.any()
+
+
+def test_the_world_and_settings_change_while_it_runs(runner):
+    runner.load(setup(episodes=10**12))
+    runner.play()
+    wait_for(lambda: (moment := runner.take().moment) and moment.place.steps > 1000)
+    walled = engine.paint(CLIFF, [(2, 5)], Kind.WALL)
+    runner.load(setup(walled, revision=1, alpha=0.2, episodes=10**12))
+    wait_for(lambda: runner.take().moment.world == walled)
+    snapshot = after(runner, runner.pause)
+    (event,) = snapshot.progress.history.events
+    assert (event.label, event.place.steps > 1000) == ("drawing changed, alpha = 0.2", True)
+
+
+def test_a_snapshot_shares_nothing_with_the_run(runner):
+    moment = after(runner, runner.episode, loading=setup()).moment
+    rows = moment.rows.tobytes()
+    after(runner, runner.play)
+    assert moment.rows.tobytes() == rows
+
+
+def test_an_unfinished_drawing_pauses_learning_and_loses_nothing(runner):
+    q = after(runner, runner.play, loading=setup()).moment.q
+    assert (
+        "no start"
+        in after(
+            runner, runner.step, loading=setup(engine.erase(CLIFF, [(3, 0)]), revision=1)
+        ).problem
+    )
+    snapshot = after(runner, loading=setup(revision=2))
+    assert snapshot.problem is None
+    assert np.array_equal(snapshot.moment.q, q)
+
+
+def test_a_key_that_comes_back_finds_its_run(runner):
+    place = after(runner, runner.play, loading=setup()).moment.place
+    assert after(runner, loading=setup(key=2, method="sarsa")).moment.place.steps == 0
+    assert after(runner, loading=setup()).moment.place == place
+
+
+def test_a_failure_becomes_a_message_and_reset_recovers(runner, monkeypatch):
+    after(runner, loading=setup())
+    with monkeypatch.context() as patch:
+        patch.setattr(Run, "proceed", lambda *_: 1 / 0)
+        runner.step()
+        assert "ZeroDivisionError" in wait_for(lambda: runner.take().problem)
+    runner.reset()
+    wait_for(lambda: runner.take().problem is None)
+    assert after(runner, runner.step).moment.place.steps == 1
+
+
+@pytest.mark.parametrize(
+    ("watch", "matches"),
+    [
+        (Watch(happened=Happened.FELL.value), lambda r: r.reward == -100),
+        (Watch(explored=True), lambda r: r.why == Why.EXPLORED),
+        (Watch(landing=26), lambda r: r.landing == 26),
+        (Watch(error=2.0), lambda r: abs(r.target - r.old) > 2),
+    ],
+)
+def test_run_until_stops_at_the_first_match_and_then_at_the_next(runner, watch, matches):
+    plain, ticks = Run(CLIFF), []
+    while len(ticks) < 2:
+        plain.advance(ticks=1)
+        ticks += [plain.ticks] * bool(matches(plain.records[-1]))
+    runner.load(setup())
+    assert [
+        after(runner, lambda: runner.run_until(Until("it", watch))).moment.place.ticks
+        for _ in ticks
+    ] == ticks
+
+
+def test_run_until_the_greedy_policy_is_optimal(runner):
+    moment = after(runner, lambda: runner.run_until(Until("it")), loading=setup()).moment
+    assert engine.greedy_return(moment.mdp, 1, moment.greedy) == -13
+    before = after(runner, lambda: runner.seek(Orders(episodes=moment.place.episodes - 1))).moment
+    assert engine.greedy_return(before.mdp, 1, before.greedy) < -13
+
+
+def test_the_curve_shows_why_q_learning_earns_less_than_its_policy_is_worth(runner):
+    after(runner, runner.play, loading=setup())
+    wait_for(lambda: not math.isnan(runner.take().progress.samples[-1].greedy_return))
+    snapshot = runner.take()
+    chart = engine.run_chart([Shown(snapshot.progress, snapshot.truth)], Plotted.RETURN)
+    raw, _, greedy = chart.series
+    assert raw.y[300:].mean() < -35
+    assert greedy.y[0] == pytest.approx(-65375.130399), (
+        "with all actions tied, it is the random policy"
+    )
+    assert (greedy.y.min(), greedy.y[-1], chart.marks[0].at) == (-math.inf, -13, -13)
+
+
+def test_a_continuing_task_is_plotted_as_reward_per_step(runner):
+    snapshot = after(
+        runner, *[runner.episode] * 3, loading=setup(grid("S.", rewards={"step": 2}), gamma=0.5)
+    )
+    chart = engine.run_chart([Shown(snapshot.progress, None)], Plotted.RETURN)
+    assert (chart.y_label, chart.series[0].x.tolist(), set(chart.series[0].y)) == (
+        "Reward per step",
+        [100, 200, 300],
+        {2},
+    )
+
+
+@pytest.mark.parametrize(
+    ("world", "settings", "steps", "hint"),
+    [
+        (grid("S#G"), {}, 0, "goal cannot be reached"),
+        (
+            grid("S........G", rewards={"step": 0, "goal": 1}),
+            {"gamma": 0.9},
+            3,
+            "No reward has been seen",
+        ),
+        (CLIFF, {}, 900, "loops"),
+        (CLIFF, {}, 900, "still learning"),
+        (CLIFF, {"gamma": 0.3}, 0, "too small for the goal to matter"),
+        (grid("S..G", rewards={"step": 0, "goal": 1}), {}, 0, "equally good"),
+        (grid("HS" + "." * 116 + "G"), {}, 0, "hole beats"),
+        (CLIFF, {"max_steps": 5}, 20, "being cut"),
+    ],
+)
+def test_hints(runner, world, settings, steps, hint):
+    after(runner, lambda: runner.seek(Orders(steps=steps)), loading=setup(world, **settings))
+    assert hint in " ".join(assessed(runner).hints)
+
+
+@pytest.mark.parametrize("name", ["cliff", "windy", "frozen-lake", "dyna-maze", "grid-4x3"])
+def test_a_sound_world_gets_no_hint(runner, name):
+    after(runner, loading=setup(load_world(name)))
+    assert assessed(runner).hints == ()

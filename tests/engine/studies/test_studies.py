@@ -1,0 +1,122 @@
+import threading
+import tracemalloc
+
+import numpy as np
+import pytest
+
+import engine
+from engine import CancelledError, Figure, InputError, Measure, Run, Settings, compare, load_world
+from engine.studies.running import run_studies
+from engine.studies.study import Study
+
+CLIFF = load_world("cliff")
+
+
+def returns_of(index, seed=0, episodes=30):
+    run = Run(CLIFF, Settings(seed=seed), index=index)
+    run.advance(episodes=episodes)
+    return run.curve.points("discounted").mean
+
+
+def test_the_results_do_not_depend_on_the_number_of_threads():
+    results = [compare(load_world("maximization-bias"), runs=333, threads=n)[0] for n in (1, 2, 7)]
+    assert len({result.tallies.tobytes() for result in results}) == 1
+
+
+def test_means_and_intervals_are_those_of_the_single_runs():
+    singles = np.array([returns_of(index) for index in range(10)])
+    (result,) = compare(CLIFF, runs=10, episodes=30)
+    student = 2.2621571628
+    mean, margin = result.curve(Measure.RETURN)
+    assert mean == pytest.approx(singles.mean(axis=0))
+    assert margin == pytest.approx(student * singles.std(axis=0, ddof=1) / np.sqrt(10))
+    late = singles[:, 24:].mean(axis=1)
+    assert result.late(Measure.RETURN) == pytest.approx(
+        (late.mean(), student * late.std(ddof=1) / np.sqrt(10))
+    )
+
+
+def test_different_seeds_share_no_runs():
+    assert len({returns_of(index, seed).tobytes() for index in range(6) for seed in range(6)}) == 36
+
+
+def test_with_steps_the_curve_covers_the_episodes_that_every_run_finished():
+    runs = [Run(CLIFF, index=index) for index in range(70)]
+    for run in runs:
+        run.advance(steps=3000)
+    (result,) = compare(CLIFF, runs=70, steps=3000)
+    assert (len(result.means(Measure.RETURN)), result.steps) == (
+        min(run.episodes for run in runs),
+        210_000,
+    )
+
+
+def test_memory_does_not_grow_with_the_number_of_runs():
+    def peak(runs):
+        tracemalloc.start()
+        compare(CLIFF, runs=runs, episodes=20, threads=1)
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(64)
+    assert peak(20_000) < peak(64) + 100_000
+
+
+def test_it_fills_in_and_can_be_cancelled():
+    cancel, seen = threading.Event(), []
+
+    def report(progress):
+        seen.append(progress)
+        if all(progress.results):
+            cancel.set()
+
+    with pytest.raises(CancelledError):
+        run_studies(
+            [Study(CLIFF, Settings(method=m), runs=10**7) for m in ("sarsa", "q-learning")],
+            2,
+            report,
+            cancel,
+        )
+    assert [result.runs for result in seen[-1].results] == [1, 1]
+
+
+def test_every_combination_in_order():
+    results = compare(
+        CLIFF, runs=1, episodes=1, method=["sarsa", "q-learning"], alpha=np.array([0.1, 0.5])
+    )
+    assert [(r.settings.method[0], r.settings.alpha) for r in results] == [
+        ("s", 0.1),
+        ("s", 0.5),
+        ("q", 0.1),
+        ("q", 0.5),
+    ]
+
+
+def test_any_run_of_a_figure_can_be_had_with_its_change_of_world():
+    figure = Figure.check(
+        {"agents": [{}], "runs": 3, "episodes": 40, "change": {"after": 20, "world": {"slip": 0.5}}}
+    )
+    runs = [engine.one_run(CLIFF, figure, 0, index, lambda: None) for index in range(3)]
+    expected = np.mean([run.curve.points("discounted").mean for run in runs], axis=0)
+    assert engine.chart_of(CLIFF, figure).series[0].y == pytest.approx(expected)
+    assert runs[0].world.slip == 0.5
+
+
+@pytest.mark.parametrize("kind", ["curves", "sweep", "worlds"])
+def test_a_continuing_task_is_compared_by_reward_per_step(kind):
+    figure = Figure.check({"agents": [{}], "kind": kind, "runs": 2, "long_runs": 0})
+    chart = engine.chart_of(load_world("grid-5x5"), figure)
+    assert chart.pictures or (
+        chart.y_label == "Reward per step" and 0.5 < chart.series[0].y[-1] <= 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"runs": 0}, "runs must be"), ({"threads": 0}, "threads must be"), ({"measures": ["retrun"]}, "Did you mean 'return'"),
+     ({"measures": ["estimate"], "state": 40}, r"No agent acts in \[3, 4\]"), ({"measures": ["episodes"]}, "number of steps")],
+)  # fmt: skip
+def test_bad_requests_are_refused(options, cause):
+    with pytest.raises(InputError, match=cause):
+        compare(CLIFF, **options)

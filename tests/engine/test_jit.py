@@ -1,0 +1,41 @@
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import numpy as np
+
+from engine.jit import fingerprint
+from engine.learning.chance import draw
+from tests.support import ROOT
+
+
+def test_the_generator_gives_splitmix64s_published_output():
+    agent = SimpleNamespace(random=np.uint64(1234567))
+    with np.errstate(over="ignore"):
+        drawn = [int(draw(agent)) for _ in range(3)]
+    assert drawn == [6457827717110365317, 3203168211198807973, 9817491932198370423]
+
+
+def test_a_change_to_any_compiled_source_changes_the_cache_key(tmp_path):
+    root = shutil.copytree(
+        ROOT / "engine", tmp_path / "engine", ignore=shutil.ignore_patterns("*.pyc")
+    )
+    marks = ("@compiled", "@allocating", "= entry(", "= layout(")
+    compiled = [
+        path for path in root.rglob("*.py") if any(m in path.read_text("utf-8") for m in marks)
+    ]
+    keys = {fingerprint(root)}
+    for path in compiled:
+        path.write_bytes(path.read_bytes() + b"\n")
+        keys.add(fingerprint(root))
+    assert len(keys) == len(compiled) + 1 > 15
+
+
+def test_a_second_process_compiles_nothing():
+    code = (
+        "from engine import Run, load_world; run = Run(load_world('cliff'));"
+        "print(sum(run._machine._loop.stats.cache_misses.values()))"
+    )
+    outputs = [subprocess.check_output([sys.executable, "-c", code], cwd=ROOT) for _ in range(2)]
+    assert outputs[1].strip() == b"0"

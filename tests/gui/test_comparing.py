@@ -1,0 +1,231 @@
+import csv
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
+
+import engine
+from engine import METHODS, Kind, Run, Settings
+from gui.document import State
+from gui.lessons.card import LessonDialog
+from gui.lessons.gallery import Gallery
+from gui.pages import Page
+from tests.gui.user import LEFT, count_of, pixels
+
+SARSA, Q_LEARNING = METHODS["sarsa"].colour, METHODS["q-learning"].colour
+
+
+def chart(user):
+    user.wait(lambda: not user.pages.figures.is_busy)
+    return user.pages.figures.chart
+
+
+def test_side_by_side_under_one_control_bar(user):
+    user.command("Side by side")
+    agents = user.pages.compare.agents
+    for _ in range(2):
+        QTest.mouseClick(agents.adder, LEFT)
+    user.type_into(agents.form.controls["alpha"].field, "0.3")
+    user.settle()
+    seat = user.pages.arena.seats[1]
+    QTest.mouseClick(seat.view, LEFT, pos=seat.view.camera.centre((0, 0)).toPoint())
+    user.run_flat_out()
+    assert user.world.cells[0, 0] == Kind.WALL
+    for seat, method in zip(user.pages.arena.seats, METHODS, strict=False):
+        alone = Run(
+            user.world, Settings(method=method, alpha=0.3 if method == "double-q" else None)
+        )
+        alone.advance(episodes=seat.snapshot.moment.place.episodes)
+        assert seat.snapshot.moment.checksum == alone.moment.checksum
+        assert count_of(METHODS[method].colour, pixels(user.pages.timeline.plot), 45) > 200
+    assert len({seat.snapshot.moment.place.episodes for seat in user.pages.arena.seats}) == 1
+
+
+def test_the_figure_follows_a_wall_and_any_of_its_runs_can_be_opened(user):
+    user.command("Figures")
+    assert chart(user).marks[0].at == -13
+    assert (
+        min(count_of(colour, pixels(user.pages.figures.plot), 45) for colour in (SARSA, Q_LEARNING))
+        > 500
+    )
+    user.drag((2, 5), tool="Wall")
+    assert chart(user).marks[0].at == -15
+    QTest.mouseClick(user.pages.figures.as_table, LEFT)
+    assert "±" in user.pages.figures.table.item(1, 4).text()
+
+    user.pages.compare.agents.run_wanted.emit(0, 42)
+    user.wait(lambda: user.pages.page is Page.LEARN)
+    user.settle()
+    alone = Run(user.world, Settings(method="sarsa"), index=42)
+    alone.advance(episodes=500)
+    assert user.moment.checksum == alone.moment.checksum
+
+
+def test_a_long_comparison_fills_in_and_can_be_cancelled(user):
+    user.command("Figures")
+    figures = user.pages.figures
+    user.type_into(user.pages.compare.figure_form.controls["runs"], "1e6")
+    user.wait(
+        lambda: figures.is_busy and len(figures.chart.series) == 2 and 0 < figures.chart.share < 1
+    )
+    QTest.mouseClick(figures.stop, LEFT)
+    assert (figures.is_busy, figures.chart.caption.startswith("Cancelled")) == (False, True)
+
+
+def test_a_sweep_from_the_form(user):
+    user.command("Figures")
+    controls = user.pages.compare.figure_form.controls
+    user.choose(controls["kind"], "A sweep over one setting")
+    user.choose(controls["parameter"], "epsilon ε")
+    user.type_into(controls["values"], "0, 0.2")
+    assert [(line.label, line.x.tolist()) for line in chart(user).series[::2]] == [
+        ("SARSA, interim", [0, 0.2]),
+        ("SARSA, asymptotic", [0, 0.2]),
+    ]
+    user.type_into(controls["values"], "0 7")
+    chart(user)
+    assert "epsilon must be" in user.pages.figures.complaint.message
+
+
+@pytest.mark.parametrize("path", engine.built_in_lessons(), ids=lambda path: path.stem)
+def test_every_lesson_opens_and_draws_its_figures(user, path):
+    user.window.files.open(path)
+    figures = user.pages.figures
+    assert (user.pages.page, user.pages.compare.card.isVisible()) == (Page.FIGURES, True)
+    for number in range(len(user.document.state.lesson.figures)):
+        figures.choose(number)
+        figures.edit("", lambda figure: figure.but(runs=20, long_episodes=200))
+        assert chart(user).series or chart(user).pictures
+        assert np.ptp(pixels(figures.pages), axis=2).max() > 100, "something is drawn in colour"
+        assert user.window.exports.plot_picture().image().width() == 1920
+
+
+def test_the_gallery_has_a_computed_picture_for_each_lesson(user):
+    gallery = Gallery(user.window)
+
+    def pictures():
+        return [gallery.list.item(n).icon().cacheKey() for n in range(gallery.list.count())]
+
+    worlds = pictures()
+    user.wait(lambda: not set(pictures()) & set(worlds))
+    assert len(worlds) == 11
+    gallery.reject()
+
+
+def test_a_teacher_saves_a_lesson_of_their_own(user, answers, tmp_path):
+    dialog = LessonDialog(user.window, user.document.state.lesson)
+    dialog.title.setText("Mine <b>")
+    dialog.parts["predict"].setPlainText("Who wins?\nWhy?")
+    dialog.accept()
+    user.document.annotate("", lambda state: replace(state, lesson=dialog.lesson))
+    user.command("Add a Figure")
+    user.choose(user.pages.compare.figure_form.controls["measure"], "RMS error")
+    answers.append(tmp_path / "lesson.toml")
+    user.command("Save")
+    user.window.start_over(State(engine.blank_grid(2, 2)))
+    user.window.files.open(tmp_path / "lesson.toml")
+    assert [figure.measure for figure in user.document.state.lesson.figures] == [
+        "return",
+        "rms-error",
+    ]
+    assert "Mine &lt;b&gt;" in user.pages.compare.card.words.text()
+
+
+def exported(user, answers, command, path):
+    answers.append(path)
+    user.command(command)
+    user.wait(lambda: f"Exported {path.name}" in user.banner)
+    return path
+
+
+def test_pictures_show_the_same_as_png_and_svg_and_say_what_made_them(user, answers, tmp_path):
+    user.type_into(user.pages.world_form.name, "<A & B>")
+    user.run_flat_out()
+    for what in "World", "Plot":
+        png = QImage(str(exported(user, answers, f"{what} as PNG", tmp_path / f"{what}.png")))
+        svg = exported(user, answers, f"{what} as SVG", tmp_path / f"{what}.svg")
+        drawn = QImage(png.size(), QImage.Format.Format_RGB32)
+        with QPainter(drawn) as painter:
+            QSvgRenderer(str(svg)).render(painter)
+        assert np.abs(pixels(drawn) - pixels(png)).mean() < 4 < pixels(png).std()
+        description = ElementTree.parse(svg).findtext("{*}desc")
+        assert description == png.text("Description")
+        assert all(
+            part in description for part in ("<A & B>", "α = 0.5", "seed = 0", "500 episodes")
+        )
+        assert "<image" not in svg.read_text("utf-8")
+    user.command("Copy the World as a Picture")
+    assert QGuiApplication.clipboard().image().width() == 1920
+
+
+def test_tables(user, answers, tmp_path):
+    def rows(command):
+        with exported(user, answers, command, tmp_path / f"{command[:3]}.csv").open(
+            encoding="utf-8-sig", newline=""
+        ) as file:
+            return list(csv.DictReader(file))
+
+    user.run_flat_out()
+    user.truth()
+    curve, values = rows("Curves as CSV"), rows("Q-values as CSV")
+    returns = user.session.snapshot.progress.curve.points("discounted").mean
+    assert [
+        float(row["Return"]) for row in curve if row["series"] == "each episode"
+    ] == returns.tolist()
+    assert [float(row["q"]) for row in values] == user.moment.q[
+        user.moment.mdp.live
+    ].ravel().tolist()
+    assert ("seed = 0" in values[0]["made with"], values[-4]["true q"]) == (True, "-13.0")
+    user.command("Figures")
+    chart(user)
+    assert [row["Agent"] for row in rows("Table as CSV")] == ["SARSA", "Q-learning"]
+
+
+def test_a_worksheet_and_animations_leave_the_run_where_it_was(user, answers, tmp_path):
+    user.run_flat_out()
+    moment = user.moment
+    sheet = exported(user, answers, "Worksheet as PDF", tmp_path / "sheet.pdf").read_bytes()
+    assert sheet.count(b"/Type /Page\n") == 2
+    with Image.open(
+        exported(user, answers, "This Episode as GIF", tmp_path / "episode.gif")
+    ) as film:
+        assert film.n_frames == user.session.snapshot.progress.curve.recent["length"][-1] + 1
+        assert b"seed = 0" in film.info["comment"]
+    with Image.open(exported(user, answers, "The Whole Run as GIF", tmp_path / "run.gif")) as film:
+        assert film.n_frames > 50
+    assert user.moment.checksum == moment.checksum
+
+
+def test_an_export_to_a_full_disk_leaves_the_earlier_file_whole(
+    user, answers, tmp_path, monkeypatch
+):
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", full_disk)
+    for command in (
+        "World as SVG",
+        "Plot as PNG",
+        "Q-values as CSV",
+        "Worksheet as PDF",
+        "This Episode as GIF",
+    ):
+        path = tmp_path / f"old.{command[-3:].lower()}"
+        path.write_bytes(b"old")
+        answers.append(path)
+        user.command(command)
+        assert ("No space left" in user.complaint(), path.read_bytes()) == (True, b"old")
+
+
+def test_presentation_mode_enlarges_text_and_hides_the_editor(user):
+    size = user.pages.banner.fontMetrics().height()
+    user.command("Presentation Mode")
+    user.wait(lambda: user.pages.banner.fontMetrics().height() > 1.2 * size)
+    user.drag((0, 0))
+    assert (user.pages.tools.isVisible(), user.document.is_modified) == (False, False)
+    assert user.window.width() == 1280

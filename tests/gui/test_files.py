@@ -1,0 +1,197 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+
+import engine
+from engine import Kind, Settings, load_world
+from gui.background import Waiter
+from gui.pages import Page
+from tests.gui.user import CTRL, LEFT, PLAIN, User
+from tests.support import ROOT, grid, wait_for
+
+
+def test_save_keeps_the_drawing_the_settings_and_the_comments(user, answers, tmp_path):
+    path = tmp_path / "mine.toml"
+    user.drag((0, 0), tool="Wall")
+    user.choose(user.pages.agent.form.controls["method"], "SARSA")
+    answers.append(path)
+    user.press(Qt.Key.Key_S, CTRL)
+    saved = load_world(path)
+    assert (saved.cells[0, 0], saved.learning, saved.source[0]) == (
+        Kind.WALL,
+        Settings(method="sarsa"),
+        "#",
+    )
+    assert (user.document.is_modified, user.window.files.recent_paths) == (
+        False,
+        [str(path.resolve())],
+    )
+    user.drag((0, 1))
+    user.command("Save")
+    assert load_world(path).cells[0, 1] == Kind.WALL
+
+
+def test_unsaved_work_is_dropped_only_when_the_user_says_so(user, answers, tmp_path):
+    windy = engine.built_in_worlds()["windy"]
+    user.drag((0, 0), tool="Wall")
+    answers += [None, "save", None, None]
+    user.window.files.open(windy)
+    user.window.files.open(windy)
+    assert not user.window.close()
+    assert user.world.cells[0, 0] == Kind.WALL
+    answers.append("drop")
+    user.window.files.open(windy)
+    assert user.world == load_world("windy")
+
+
+def test_a_bad_file_or_a_failed_save_gets_a_message_and_loses_nothing(user, answers, tmp_path):
+    (tmp_path / "bad.toml").write_text('map = "S.G\\n<b>"', encoding="utf-8")
+    user.drag((0, 0), tool="Wall")
+    user.window.files.open(tmp_path / "bad.toml")
+    assert "unknown '<' at row 1, column 0" in user.complaint()
+    answers.append(tmp_path / "gone" / "world.toml")
+    user.command("Save")
+    assert "Cannot write" in user.complaint()
+    assert (user.world.cells[0, 0], user.document.is_modified) == (Kind.WALL, True)
+
+
+def test_a_dropped_map_asks_how_to_read_it_and_is_never_saved_over(user, answers, tmp_path):
+    (tmp_path / "map.txt").write_text("SH\nHG", encoding="utf-8")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(tmp_path / "map.txt")])
+    answers.append("frozenlake")
+    user.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    assert (user.world.slip, user.document.path) == (2 / 3, None)
+    user.command("a TD Lab map")
+    assert user.world == grid("SH/HG")
+
+
+def test_a_saved_run_opens_at_its_step_with_its_note(user, answers, tmp_path):
+    path = tmp_path / "run.toml"
+    user.run_flat_out()
+    user.drag((0, 0), tool="Wall")
+    user.command("Episode")
+    user.click_plot(100)
+    user.settle()
+    moment = user.moment
+    answers += [("Why <b>this</b> step?", True), path]
+    user.command("Save the Run")
+    other = User(tmp_path / "elsewhere")
+    other.window.files.open(path)
+    other.wait(lambda: other.moment and other.moment.place.steps)
+    assert (other.moment.checksum, "Why <b>this</b> step?" in other.banner) == (
+        moment.checksum,
+        True,
+    )
+    other.run_flat_out()
+    assert other.world.cells[0, 0] == Kind.WALL
+    other.leave()
+
+
+def test_a_damaged_or_cancelled_replay_leaves_the_open_work_alone(user, tmp_path):
+    run = engine.Run(load_world("windy"))
+    text = engine.run_text(run.history, run.moment)
+    (tmp_path / "cut.toml").write_text(text[:-60], encoding="utf-8")
+    user.drag((0, 0), tool="Wall")
+    user.window.files.open(tmp_path / "cut.toml")
+    assert "cut.toml" in user.complaint()
+
+    run.agent.ticks = 10**13
+    (tmp_path / "long.toml").write_text(engine.run_text(run.history, run.moment), encoding="utf-8")
+    user.window.files.open(tmp_path / "long.toml")
+    (waiter,) = user.wait(lambda: [w for w in user.window.findChildren(Waiter) if w.job.progress])
+    waiter.job.cancel()
+    user.wait(lambda: not user.window.findChildren(Waiter))
+    assert (user.world.name, user.world.cells[0, 0]) == ("Cliff walk", Kind.WALL)
+
+
+DOOMED = """
+import sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from tests.gui.user import User
+
+app, user = QApplication([]), User(Path(sys.argv[1]))
+user.window.files.open(Path(sys.argv[2]))
+user.drag((0, 1), tool="Hole")
+app.exec()
+"""
+
+
+def test_after_a_kill_the_next_launch_offers_the_drawing(qtbot, answers, tmp_path):
+    home, own = tmp_path / "home", tmp_path / "own.toml"
+    own.write_text('map = "S.G"', encoding="utf-8")
+    with subprocess.Popen(
+        [sys.executable, "-c", DOOMED, home, own], cwd=ROOT, env=os.environ
+    ) as doomed:
+        try:
+            wait_for(lambda: list(home.glob("recovery/*.toml")))
+            neighbour = User(home)
+            neighbour.window.files.offer_recovery()
+            neighbour.leave()
+            assert answers.questions == [], "the work of a window that is still open is left alone"
+        finally:
+            doomed.kill()
+    answers.append("recover")
+    user = User(home)
+    user.window.files.offer_recovery()
+    assert np.array_equal(user.world.cells, grid("SHG").cells)
+    assert (user.document.is_modified, user.document.path, own.read_text("utf-8")) == (
+        True,
+        None,
+        'map = "S.G"',
+    )
+    user.leave()
+    assert list(home.glob("recovery/*.toml")) == []
+
+
+def test_the_layout_is_remembered_and_can_be_reset(qtbot, tmp_path):
+    first = User(tmp_path)
+    first.pages.upright.moveSplitter(250, 1)
+    share = first.pages.shares[Page.LEARN]
+    first.leave()
+    second = User(tmp_path)
+    assert second.pages.shares[Page.LEARN] == pytest.approx(share) != Page.LEARN.top_share
+    second.command("Reset the Layout")
+    assert second.pages.shares[Page.LEARN] == Page.LEARN.top_share
+    second.leave()
+
+
+def launched(*arguments, **environment):
+    kept = {
+        k: v
+        for k, v in os.environ.items()
+        if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", "XDG_SESSION_TYPE")
+    }
+    command = [sys.executable, ROOT / "main.py", *arguments]
+    return subprocess.run(
+        command, env=kept | environment, capture_output=True, text=True, timeout=120, check=False
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_without_a_display_the_user_is_told_what_to_do():
+    done = launched()
+    assert (done.returncode, "no display" in done.stderr or "apt install" in done.stderr) == (
+        2,
+        True,
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere Qt brings its libraries")
+def test_without_qts_libraries_the_user_is_told_what_to_install(tmp_path):
+    (tmp_path / "libEGL.so.1").write_bytes(b"")
+    done = launched(LD_LIBRARY_PATH=str(tmp_path))
+    assert (done.returncode, "apt install libegl1" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(("name", "start"), [("out.png", b"\x89PNG"), ("out.svg", b"<?xml")])
+def test_render_needs_no_display(tmp_path, name, start):
+    done = launched("render", "cliff", "--runs", "3", "-o", tmp_path / name)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert (tmp_path / name).read_bytes().startswith(start)

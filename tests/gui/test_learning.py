@@ -1,0 +1,338 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QComboBox,
+    QLineEdit,
+    QScrollBar,
+    QTabBar,
+)
+
+import engine
+from engine import METHODS, Kind, Layer, Run
+from gui import theme
+from gui.canvas import shapes
+from tests.gui.user import LEFT, User, count_of, pixels
+from tests.support import RIGHT, UP
+
+Key = Qt.Key
+
+
+def words(label):
+    return QTextDocumentFragment.fromHtml(label.text()).toPlainText() * label.isVisible()
+
+
+def set_to(user, name, text):
+    control = user.pages.agent.form.controls[name]
+    if isinstance(control, QComboBox):
+        user.choose(control, text)
+    else:
+        user.type_into(getattr(control, "field", control), text)
+
+
+def ink_at(user, screen, cell, way):
+    """How far the colour where an arrow's head would be is from that of the cell's corner."""
+    head, corner = (
+        user.point((cell[0] + 0.5 + down, cell[1] + 0.5 + right))
+        for down, right in (np.multiply(way, 0.37), (-0.4, -0.4))
+    )
+    return np.abs(screen[head.y(), head.x()] - screen[corner.y(), corner.x()]).sum()
+
+
+def test_draw_run_and_find_arrows_and_curve_in_the_pixels(user):
+    assert (user.window.windowTitle(), "Press Run" in user.banner) == (
+        "Cliff walk[*] - TD Lab",
+        True,
+    )
+    colour = METHODS["q-learning"].colour
+    user.drag((2, 5), (1, 5), tool="Wall")
+    user.settle()
+    assert user.world.cells[1:3, 5].tolist() == [Kind.WALL] * 2
+    assert count_of(colour, pixels(user.pages.timeline.plot)) == 0
+    user.window.running.speed.setValue(99)
+    user.press(Key.Key_Space)
+    user.wait(lambda: "Paused after" in user.banner)
+    user.settle()
+
+    screen, wall = pixels(user.view), user.point((1, 5))
+    assert (
+        count_of(
+            theme.LIGHT.wall, screen[wall.y() - 20 : wall.y() + 20, wall.x() - 20 : wall.x() + 20]
+        )
+        > 1000
+    )
+    assert ink_at(user, screen, (0, 5), (0, 1)) > 250, "the way over the wall is the greedy arrow"
+    assert ink_at(user, screen, (0, 5), (0, -1)) < 150
+    assert count_of(colour, pixels(user.pages.timeline.plot), within=45) > 400
+    plain = Run(user.world)
+    plain.advance(episodes=500)
+    assert user.moment.checksum == plain.moment.checksum
+
+
+def test_a_long_first_episode_shows_that_it_is_under_way(user):
+    for _ in range(5):
+        user.command("Step")
+    user.settle()
+    assert user.window.running.counter.text.split() == ["episode", "1", "step", "5"]
+    assert count_of(METHODS["q-learning"].colour, pixels(user.pages.timeline.plot)) > 10
+    assert count_of(shapes.AGENT, pixels(user.view)) > 50
+
+
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_every_method_steps_and_runs_with_every_view(user, method):
+    set_to(user, "method", method.title)
+    for fold in user.pages.agent.step.folds:
+        fold.set_open(True)
+    for name in ("Step", "Episode", "Step", "Back", "Next Line"):
+        user.command(name)
+        user.settle()
+        assert words(user.pages.agent.step.heading)
+    user.run_flat_out()
+    assert user.moment.place.episodes >= 10
+    assert user.truth().title in user.window.truth.text
+    seen = set()
+    for layer in (
+        Layer.ESTIMATE,
+        Layer.TRUE,
+        Layer.ERROR,
+        Layer.VISITS,
+        *[Layer.FIRST, Layer.SECOND] * method.double,
+    ):
+        user.choose(user.pages.stage.layer, layer.value)
+        seen.add(pixels(user.view).tobytes())
+    user.choose(user.pages.stage.layer, "Estimates")
+    for name in ("Wedges", "Greedy Path", "Optimal Route and Unreachable Cells"):
+        user.command(name)
+        seen.add(pixels(user.view).tobytes())
+    assert len(seen) == 7 + 2 * method.double
+    for plotted in ("Sum of rewards", "Episode length", "RMS error"):
+        user.choose(user.pages.timeline.choice, plotted)
+        user.wait(lambda: user.pages.timeline.plot.chart.series[0].y.size > 1)
+
+
+@pytest.mark.parametrize("name", engine.built_in_worlds())
+def test_every_built_in_world_opens_and_learns(user, name):
+    user.window.files.open(engine.built_in_worlds()[name])
+    user.settle()
+    before = pixels(user.view)
+    for _ in range(3):
+        user.command("Episode")
+    user.settle()
+    assert (user.moment.place.steps >= 3, user.document.path) == (True, None)
+    assert (pixels(user.view) != before).any()
+
+
+def test_settings_keep_what_was_learned_and_a_new_run_can_be_undone(user):
+    user.run_flat_out()
+    q = user.moment.q
+    set_to(user, "alpha", "0,25")
+    user.settle()
+    assert (user.moment.settings.alpha, np.array_equal(user.moment.q, q)) == (0.25, True)
+    set_to(user, "method", "SARSA")
+    user.settle()
+    assert (user.moment.place.steps, user.moment.settings.alpha) == (0, 0.25)
+    user.command("Undo Method")
+    user.settle()
+    assert np.array_equal(user.moment.q, q)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("0", "greater than 0"), ("nan", "finite"), ("<b>lots", "a number")]
+)
+def test_a_bad_setting_is_explained_where_it_was_typed(user, text, cause):
+    set_to(user, "alpha", text)
+    assert cause in words(user.pages.agent.form.complaint)
+    assert (user.document.current.settings.alpha, user.document.is_modified) == (0.5, False)
+
+
+def test_a_world_where_no_episode_can_end_says_so_and_still_runs(user):
+    user.drag((3, 11), tool="Wall")
+    user.command("Episode")
+    user.truth()
+    assert ("Nothing ends an episode" in user.banner, user.moment.place.steps) == (True, 100)
+    assert "no finite value" in user.window.truth.text
+
+
+def test_a_drawing_without_a_start_says_why_it_cannot_learn(user):
+    user.drag((3, 0), tool="Eraser")
+    user.command("Step")
+    user.settle()
+    assert ("no start" in user.banner, user.pages.banner.is_problem) == (True, True)
+    user.drag((0, 0), tool="Start")
+    user.command("Step")
+    user.settle()
+    assert user.moment.record.state == 0
+
+
+def test_the_exact_answer_follows_each_edit(user):
+    assert user.truth().solution.start_value == -13
+    user.drag((3, 1), (3, 10), tool="Eraser")
+    assert user.truth().solution.start_value == -11
+
+
+def test_the_policy_just_learned_can_be_evaluated(user):
+    user.run_flat_out()
+    greedy = user.moment.greedy
+    set_to(user, "method", "Policy evaluation")
+    set_to(user, "policy", "the one just learned")
+    set_to(user, "epsilon", "0")
+    user.run_flat_out()
+    assert np.array_equal(user.moment.preferred, greedy)
+    assert user.moment.values[36] == -13
+
+
+def test_the_past_shows_its_own_world_and_an_edit_there_starts_a_new_future(user):
+    user.run_flat_out()
+    user.drag((0, 0), tool="Wall")
+    user.run_flat_out()
+    assert [mark.label for mark in user.pages.timeline.plot.chart.marks if mark.quiet] == [
+        "drawing changed"
+    ]
+    user.click_plot(200)
+    user.settle()
+    assert user.moment.place.episodes == pytest.approx(200, abs=8)
+    assert (user.world.cells[0, 0], user.document.state.world.cells[0, 0]) == (
+        Kind.FLOOR,
+        Kind.WALL,
+    )
+    assert "new future" in user.banner
+    user.drag((0, 1))
+    user.settle()
+    assert user.world.cells[0, :2].tolist() == [Kind.FLOOR, Kind.WALL]
+    assert user.session.snapshot.progress.furthest == user.moment.place
+
+
+def test_a_click_beside_a_dip_finds_it_and_its_episode_can_be_played(user):
+    user.run_flat_out()
+    raw = user.pages.timeline.plot.chart.series[0]
+    dip = 250 + int(raw.y[250:].argmin())
+    user.click_plot(raw.x[dip] + 1)
+    user.settle()
+    end = user.moment.place
+    assert end.episodes == raw.x[dip]
+    user.command("Play This Episode")
+    user.wait(lambda: user.moment.place.ticks < end.ticks and user.moment.agent.length == 2)
+    assert user.moment.place.episodes == end.episodes - 1
+
+
+def test_the_step_panel_shows_the_recorded_numbers_line_by_line(user):
+    step = user.pages.agent.step
+    user.command("Next Line")
+    user.settle()
+    assert ("tie" in words(step.choice), words(step.landing), words(step.sums)) == (True, "", "")
+    assert not user.view.scene.moment.q.any()
+    user.command("Next Line")
+    user.command("Next Line")
+    user.settle()
+    assert user.moment.place.ticks == 1
+    assert words(step.sums).split()[-1] == engine.signed(user.moment.record.new)
+    assert count_of(theme.LIGHT.roles[engine.Role.OLD], pixels(user.view)) > 100
+
+
+def test_the_quiz_hides_the_answer_everywhere_until_a_prediction_is_typed(user):
+    step = user.pages.agent.step
+    QTest.mouseClick(step.quiz, LEFT)
+    for guess, verdict in (lambda new: new, "Right"), (lambda new: new + 1, "Not quite"):
+        user.command("Step")
+        user.settle()
+        record = user.moment.record
+        assert words(step.sums).split()[-1] == "?"
+        assert user.view.scene.moment.q[record.state, record.action] == record.old
+        user.type_into(step.guess, str(guess(record.new)))
+        user.settle()
+        assert verdict in step.verdict.text()
+        assert "?" not in words(step.sums)
+
+
+def test_driving_with_the_keyboard_teaches_the_agent(user):
+    user.press(Key.Key_D)
+    for key in (Key.Key_Right, Key.Key_Up):
+        user.press(key)
+    user.settle()
+    assert user.moment.q[36, [RIGHT, UP]].tolist() == [-50, -0.5]
+    assert user.world == engine.load_world("cliff")
+
+
+def test_a_pinned_cell_is_plotted_against_its_true_values_and_can_be_run_to(user):
+    user.drag((2, 3), tool="Inspect")
+    user.command("The Pinned Cell")
+    user.truth()
+    assert user.moment.record.landing == 27
+    user.wait(lambda: len(user.pages.timeline.plot.chart.series) == 8)
+    assert [line.y[-1] for line in user.pages.timeline.plot.chart.series[1::2]] == [
+        -11,
+        -9,
+        -113,
+        -11,
+    ]
+    assert "[2, 4] 100%" in user.view.facts(27)
+
+
+def test_a_failure_in_the_engine_is_shown_and_loses_no_drawing(user, monkeypatch):
+    user.drag((0, 0), tool="Wall")
+    user.settle()
+    monkeypatch.setattr(Run, "proceed", lambda *_: 1 / 0)
+    user.command("Step")
+    user.wait(lambda: "engine failed" in user.banner)
+    assert user.world.cells[0, 0] == Kind.WALL
+
+
+def test_typed_episodes(user):
+    user.command("Typed Episodes")
+    homework = user.window.teaching.homework
+    assert homework.work.batch_td == {"A": 0.75, "B": 0.75}
+    assert "V(A)" in homework.updates.toPlainText()
+    homework.episodes.setPlainText("<i>, 1, B, x")
+    user.wait(lambda: "'B' should be a reward" in homework.complaint.message)
+    homework.episodes.setPlainText("<i>, 1")
+    user.wait(lambda: "V(<i>)" in homework.results.toPlainText())
+    QTest.mouseClick(homework.opener, LEFT)
+    assert user.world.states == ("<i>",)
+
+
+def test_every_control_has_a_name_and_a_tooltip_and_no_shortcut_is_taken_twice(user):
+    kinds = (QAbstractButton, QComboBox, QLineEdit, QAbstractSlider)
+    controls = [
+        widget
+        for kind in kinds
+        for widget in user.window.centralWidget().findChildren(kind)
+        if not isinstance(widget, QScrollBar)
+        and not isinstance(widget.parent(), QTabBar)
+        and widget.metaObject().className() != "QTableCornerButton"
+    ]
+    assert len(controls) > 80
+    assert [
+        widget for widget in controls if not (widget.accessibleName() and widget.toolTip())
+    ] == []
+    keys = [
+        key.toString()
+        for action in user.window.findChildren(type(user.window.running.run))
+        for key in action.shortcuts()
+    ]
+    assert len(keys) == len(set(keys))
+
+
+def test_a_new_one_step_method_needs_no_change_to_the_window(qtbot, tmp_path, monkeypatch):
+    """This one values the future as random play would."""
+    wary = replace(
+        METHODS["q-learning"], name="wary", title="Wary", rule="mean_value", future="mean Q($s2, a)"
+    )
+    monkeypatch.setitem(METHODS, "wary", wary)
+    user = User(tmp_path)
+    set_to(user, "method", "Wary")
+    user.pages.agent.step.folds[2].set_open(True)
+    user.command("Episode")
+    user.command("Step")
+    user.settle()
+    record, step = user.moment.record, user.pages.agent.step
+    assert record.future == pytest.approx(
+        user.session.explanation.before.q[record.next_state].mean()
+    )
+    assert ("mean" in words(step.symbols), "Wary" in words(step.others)) == (True, True)
+    user.leave()

@@ -1,0 +1,154 @@
+"""Someone at the window, with a mouse and a keyboard."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
+from PySide6.QtGui import QAction, QColor, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from gui import application
+from gui.window import MainWindow
+from tests.support import wait_for
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT, CTRL = (
+    Qt.KeyboardModifier[name] for name in ("NoModifier", "ShiftModifier", "ControlModifier")
+)
+
+
+def spin():
+    QApplication.processEvents()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    time.sleep(0.001)
+
+
+def pixels(picture):
+    """Rows by columns by (red, green, blue), of a widget or an image."""
+    image = picture if isinstance(picture, QImage) else picture.grab().toImage()
+    image = image.convertToFormat(QImage.Format.Format_RGBX8888)
+    return (
+        np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
+    )
+
+
+def count_of(colour, area, within=24):
+    return int((np.abs(area - QColor(colour).getRgb()[:3]).max(axis=-1) <= within).sum())
+
+
+class User:
+    def __init__(self, home, size=(1280, 650)):
+        application.prepare(QApplication.instance())
+        self.window = MainWindow(home)
+        self.window.resize(*size)
+        self.window.show()
+        QTest.qWaitForWindowActive(self.window)
+        self.window.session.start()
+        self.pages, self.document, self.session = (
+            self.window.pages,
+            self.window.document,
+            self.window.session,
+        )
+        self.view = self.pages.stage.view
+
+    def leave(self):
+        self.document.undo_stack.setClean()
+        self.window.close()
+        self.window.deleteLater()
+        spin()
+
+    @property
+    def world(self):
+        return self.document.current.world
+
+    @property
+    def moment(self):
+        return self.session.moment
+
+    @property
+    def banner(self):
+        return self.pages.banner.text
+
+    def wait(self, condition):
+        return wait_for(condition, spin)
+
+    def settle(self):
+        """Until the engines have done all that was asked, and the window shows it."""
+
+        def is_still():
+            engines = [(self.session.runner, self.session.snapshot, self.document.state.setup)]
+            engines += [(seat.runner, seat.snapshot, seat.setup) for seat in self.pages.arena.seats]
+            return not self.pages.is_behind and all(
+                not (runner.is_busy or shown.active or shown.preparing)
+                and shown.setup is setup
+                and runner.take().moment is shown.moment
+                for runner, shown, setup in engines
+            )
+
+        self.wait(is_still)
+
+    def truth(self):
+        self.settle()
+        self.wait(
+            lambda: (found := self.session.snapshot.assessment) and found.task is self.moment.task
+        )
+        return self.session.snapshot.truth
+
+    def command(self, text):
+        """Choose a menu entry."""
+        actions = self.window.findChildren(QAction)
+        next(a for a in actions if a.text().replace("&", "").rstrip("…") == text).trigger()
+
+    def press(self, key, modifiers=PLAIN):
+        self.window.activateWindow()
+        QTest.qWaitForWindowActive(self.window)
+        QTest.keyClick(QApplication.focusWidget() or self.view, key, modifiers)
+
+    def type_into(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def choose(self, choice, title):
+        choice.setCurrentIndex(choice.findText(title))
+        choice.activated.emit(choice.currentIndex())
+
+    def point(self, place):
+        """The middle of a cell, or a place given with fractions."""
+        row, column = (at + 0.5 * isinstance(at, int) for at in place)
+        return self.view.camera.point(row, column).toPoint()
+
+    def drag(self, *places, tool=None, button=LEFT, modifiers=PLAIN):
+        if tool:
+            QTest.mouseClick(self.pages.tools.button_for(tool), LEFT)
+        QTest.mousePress(self.view, button, modifiers, self.point(places[0]))
+        for place in places[1:]:
+            QTest.mouseMove(self.view, self.point(place))
+        QTest.mouseRelease(self.view, button, modifiers, self.point(places[-1]))
+
+    def click_plot(self, x):
+        plot = self.pages.timeline.plot
+        (left, right), area = plot.ranges[0], plot.box.sceneBoundingRect()
+        at = QPoint(
+            round(area.left() + (x - left) / (right - left) * area.width()),
+            round(area.center().y()),
+        )
+        QTest.mouseClick(plot.viewport(), LEFT, pos=at)
+
+    def run_flat_out(self):
+        speed = self.window.running.speed
+        speed.setValue(speed.maximum())
+        self.settle()
+        self.window.running.run.trigger()
+        self.settle()
+
+    def complaint(self):
+        """The text of the message box that is up, which it then closes."""
+        box = self.wait(
+            lambda: next((b for b in self.window.findChildren(QMessageBox) if b.isVisible()), None)
+        )
+        text = box.text()
+        box.close()
+        return text
