@@ -1,5 +1,6 @@
 """Names for array types, and arrays of named records."""
 
+import mmap
 from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
 
 import numpy as np
@@ -44,3 +45,8 @@ def copy_bytes(array: _Array) -> _Array:
     return cast(
         _Array, array.view(np.uint8).copy().view(array.dtype) if array.size else array.copy()
     )
+
+
+def reserved(count: int, dtype: np.dtype[np.void]) -> Records:
+    """Zeros that take memory only as they are written to, and give it back when they are dropped."""
+    return np.frombuffer(mmap.mmap(-1, count * dtype.itemsize), dtype)

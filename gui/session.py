@@ -37,17 +37,17 @@ class Session(QObject):
         self._line_wanted = False
         self._glide_from = 0.0
         self._frame = document.state.world.frame
-        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MS)
-        self._timer.timeout.connect(self._on_frame)
+        self.timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MS)
+        self.timer.timeout.connect(self.on_frame)
         document.changed.connect(self._on_edit)
 
     def start(self) -> None:
         """Called once the window is up, since loading the engine takes a moment."""
         self._on_edit()
-        self._timer.start()
+        self.timer.start()
 
     def close(self) -> None:
-        self._timer.stop()
+        self.timer.stop()
         self.runner.close()
 
     def adopt(self, text: str | None, state: State, run: "engine.Run") -> None:
@@ -141,7 +141,7 @@ class Session(QObject):
         self._look_back()
         self.changed.emit()
 
-    def _on_frame(self) -> None:
+    def on_frame(self) -> None:
         old, new = self.snapshot, self.runner.take()
         if new.generation != old.generation:
             self.snapshot = new

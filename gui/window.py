@@ -181,3 +181,4 @@ class MainWindow(QMainWindow):
         self.pages.figures.close_down()
         self.pages.arena.dismiss()
         self.session.close()
+        self.document.undo_stack.clear()

@@ -41,7 +41,7 @@ def allowance(sd, runs, reference_runs):
 
 def wait_for(condition, idle=lambda: time.sleep(0.002)):
     """The limit only keeps a hang from lasting. It allows for compiling."""
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 60
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         idle()

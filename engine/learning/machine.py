@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from engine.arrays import copy_bytes
+from engine.arrays import copy_bytes, reserved
 from engine.errors import InputError
 from engine.learning.fixed_point import COUNT
 from engine.learning.loop import has_arrived, loop_for
@@ -104,7 +104,7 @@ class Machine:
             trajectory=np.zeros(1, REMEMBERED),
             successors=np.zeros((counted, 0, 2), np.int64),
             reward_sums=np.zeros(counted),
-            bins=np.zeros(whole_episodes + _DOUBLINGS * BINS_A_DOUBLING, BIN),
+            bins=reserved(whole_episodes + _DOUBLINGS * BINS_A_DOUBLING, BIN),
         )
         self.agent: Agent = self.memory.agent[0]
         self.take_on(task)
@@ -144,7 +144,7 @@ class Machine:
             self.memory = memory._replace(successors=successors)
 
     def _make_trajectory(self, size: int) -> None:
-        trajectory = np.zeros(size, REMEMBERED)
+        trajectory = reserved(size, REMEMBERED)
         trajectory[: self._remembered] = self.memory.trajectory[: self._remembered]
         self.memory = self.memory._replace(trajectory=trajectory)
 
@@ -202,7 +202,8 @@ class Machine:
         twin = Machine(self._variant, self.task, self._whole_episodes)
         twin._make_trajectory(len(self.memory.trajectory))
         twin.restore(self.save())
-        twin.memory.bins[:episodes] = self.memory.bins[:episodes]
+        used = min(episodes, self._whole_episodes + BINS_A_DOUBLING * episodes.bit_length())
+        twin.memory.bins[:used] = self.memory.bins[:used]
         return twin
 
     def restore(self, saved: Memory) -> None:

@@ -211,11 +211,16 @@ def _marks(shown: Shown, plotted: Plotted, axis: Axis) -> Iterator[Mark]:
             last = at
 
 
-def caption_of(moment: Moment, run_index: int = 0, events: int = 0) -> str:
+def caption_of(progress: Progress) -> str:
+    moment, run_index, events = (
+        progress.moment,
+        progress.history.run_index,
+        len(progress.history.events),
+    )
     method, (_, steps, episodes) = moment.method, moment.place
     units = ("sweep", "backup") if method.sweeps else ("episode", "step")
     parts = [
-        moment.world.name,
+        progress.name,
         f"{method.title}, {settings_line(moment.settings)}"
         + f", run {run_index}" * bool(run_index),
         f"After {counted(episodes, units[0])}, {counted(steps, units[1])}"
@@ -252,7 +257,6 @@ def run_chart(
         axis.at(shown.progress.furthest) + bool(shown.progress.moment.agent.length)
         for shown in runs
     )
-    histories = [(s.progress.moment, s.progress.history) for s in runs]
     return Chart(
         x_label=axis.label,
         y_label=label,
@@ -260,7 +264,7 @@ def run_chart(
         marks=list(_marks(first, plotted, axis)),
         x_limit=_round_up(reach),
         trimmed=plotted in _MEASURES and axis.unit == "episodes" and not moment.method.sweeps,
-        caption=" ".join(caption_of(m, h.run_index, len(h.events)) for m, h in histories),
+        caption=" ".join(caption_of(shown.progress) for shown in runs),
     )
 
 

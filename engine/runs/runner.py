@@ -44,6 +44,7 @@ class Runner:
         self._interrupted = self._resetting = self._taken = False
         # The rest belongs to the engine thread.
         self._snapshot = Snapshot()
+        self._setup: Setup | None = None
         self._pilots: dict[int, Pilot] = {}
         self._command: _Command | None = None
         self._errand: Errand | None = None
@@ -172,13 +173,13 @@ class Runner:
                 self._publish(problem=problem, preparing=False)
                 idle = 0.0
         self._stop()
+        self._pilots.clear()
         for future in self._forks:
             future.cancel()
 
     @property
     def _pilot(self) -> Pilot | None:
-        setup = self._snapshot.setup
-        return self._pilots.get(setup.key) if setup else None
+        return self._pilots.get(self._setup.key) if self._setup else None
 
     def _turn(self) -> float | None:
         """Do one slice of what is wanted. Returns how long there is nothing to do."""
@@ -197,9 +198,7 @@ class Runner:
                 future.set_exception(
                     InputError(self._snapshot.problem or "The run is not ready yet.")
                 )
-        if setup and (
-            resetting or (setup is not self._snapshot.setup and not (pilot and pilot.seeking))
-        ):
+        if setup and (resetting or (setup is not self._setup and not (pilot and pilot.seeking))):
             self._take_in(setup, resetting)
             return 0.0
         with self._lock:
@@ -234,7 +233,7 @@ class Runner:
 
     def _take_in(self, setup: Setup, resetting: bool) -> None:
         before, pilot = self._pilot, self._pilots.pop(setup.key, None)
-        self._snapshot = replace(self._snapshot, setup=setup)
+        self._setup = setup
         problem = None
         try:
             if pilot is None or resetting:
@@ -269,9 +268,7 @@ class Runner:
             adopted, self._adopted = self._adopted, None
         if adopted and adopted[0] == setup.key:
             return Pilot(adopted[1], self._analyst, lambda: self.speed, setup.settings)
-        self._snapshot = replace(
-            self._snapshot, generation=self._snapshot.generation + 1, preparing=True
-        )
+        self._publish(preparing=True, problem=None)
         if not warm_up(setup.world, setup.settings, self._closing):
             return None
         world = replace(setup.world, learning=engine.Settings())
@@ -280,10 +277,10 @@ class Runner:
 
     def _publish(self, **changes: object) -> None:
         progress = None
-        if pilot := self._pilot:
+        if self._setup and (pilot := self._pilot):
             run, monitor = pilot.run, pilot.monitor
             progress = Progress(
-                pilot.number, run.moment, run.curve, run.history, run.furthest, run.in_the_past,
+                pilot.number, self._setup.world.name, run.moment, run.curve, run.history, run.furthest, run.in_the_past,
                 monitor.samples, monitor.traces, pilot.episode_count,
             )  # fmt: skip
             self._analyst.assess(progress.moment, progress.run)
@@ -291,6 +288,7 @@ class Runner:
         self._snapshot = replace(
             self._snapshot,
             generation=self._snapshot.generation + 1,
+            setup=self._setup,
             progress=progress,
             active=self._command is not None,
             **changes,  # type: ignore[arg-type]

@@ -34,6 +34,8 @@ class Progress:
 
     run: int
     """Tells one run from another."""
+    name: str
+    """The world's newest, since renaming is no event for a run."""
     moment: Moment
     curve: Curve
     history: History

@@ -86,7 +86,7 @@ def stop_compiling() -> None:
             process.wait()
 
 
-def _compile(key: str) -> None:
+def compile_now(key: str) -> None:
     world = engine.blank_grid(2, 2)
     if key == _IDLY:
         getattr(os, "nice", int)(19)
@@ -103,4 +103,4 @@ if __name__ == "__main__":
     parent = os.getppid()
     for argument in sys.argv[1:]:
         if os.getppid() == parent:
-            _compile(argument)
+            compile_now(argument)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Integers, Records, copy_bytes
+from engine.arrays import Integers, Records, copy_bytes, reserved
 from engine.errors import CancelledError, InputError
 from engine.learning.machine import NO_PROBE, Machine
 from engine.learning.measures import SUMMARIES, TALLY, Measure
@@ -87,7 +87,10 @@ class Job:
         block, agent = self.blocks[number], machine.agent
         points = self.goal.steps // self.goal.lap if self.goal.lap else min(self.goal[:3])
         shape = len(self.study.measures), SUMMARIES + min(points, len(machine.memory.bins))
-        totals = Totals(np.array(self.study.measures, np.int64), np.zeros(shape, TALLY))
+        totals = Totals(
+            np.array(self.study.measures, np.int64),
+            reserved(shape[0] * shape[1], TALLY).reshape(shape),
+        )
 
         def carry_out(orders: Orders) -> None:
             while not machine.work_a_slice(orders, totals):

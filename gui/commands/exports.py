@@ -94,9 +94,7 @@ class Exports:
         progress = self.window.session.snapshot.progress
         if progress is None or self.window.session.moment is None:
             return self.window.document.title
-        return engine.caption_of(
-            progress.moment, progress.history.run_index, len(progress.history.events)
-        )
+        return engine.caption_of(progress)
 
     def _chart(self, whole: bool = False) -> Chart:
         pages = self.window.pages
@@ -213,12 +211,12 @@ class Exports:
         )
 
     def _gif(self, frames: str) -> None:
-        options, look = self.window.pages.stage.options, theme.current()
+        options, look, caption = self.window.pages.stage.options, theme.current(), self._caption
 
         def work(run: "engine.Run", path: Path, job: Job[Path]) -> Path:
             from gui.export.animation import write_gif  # noqa: PLC0415 (Pillow would slow every launch)
 
             moments: Iterator[tuple[float, Moment]] = getattr(engine, frames)(run)
-            return write_gif(path, moments, options, look, job.report)
+            return write_gif(path, moments, options, look, caption, job.report)
 
         self._with_a_copy("Animations (*.gif)", ".gif", work, lambda path, _: None)

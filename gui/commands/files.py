@@ -207,7 +207,7 @@ class Files:
         )
         path = self.ask_target("Save the run", _TOML, "-run.toml") if accepted else None
         history = progress.history._replace(
-            world=replace(progress.history.world, name=self.document.state.world.name)
+            world=replace(progress.history.world, name=progress.name)
         )
         if path and self.attempt(
             lambda: engine.write_text(path, engine.run_text(history, progress.moment, note))

@@ -28,17 +28,12 @@ def write_gif(
     moments: Iterable[tuple[float, Moment]],
     options: Options,
     look: Theme,
+    caption: str,
     report: Callable[[float], None],
 ) -> Path:
-    frames, caption, last = [], "", None
+    frames, last = [], None
     for share, moment in moments:
         report(share)
-        caption = (
-            caption
-            or f"{moment.world.name}. {moment.method.title}, {engine.settings_line(moment.settings)}.".lstrip(
-                ". "
-            )
-        )
         follows = last is not None and moment.place.ticks == last + 1
         scene, last = Scene(moment.world, moment, options=options, slow=follows), moment.place.ticks
         picture = Picture([world_part(scene)], caption, look, counter_text(moment))

@@ -66,11 +66,10 @@ class Editor(QObject):
         self.changed.emit()
 
     def begin(self, place: Place, erasing: bool = False, shifted: bool = False) -> None:
-        grid, self.cursor = self.grid, place
-        if grid is None or self.stroke:
+        if (grid := self.grid) is None or self.stroke:
             return
+        self.move_to(place)
         if self.floating:
-            self.move_to(place)
             box, pasted = self.selection, None if erasing else self.preview
             self.cancel()
             if pasted and box:

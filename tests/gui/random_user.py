@@ -17,8 +17,7 @@ from random import Random
 from unittest.mock import patch
 
 import psutil
-from PySide6.QtCore import QCoreApplication, QEvent, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -73,6 +72,17 @@ SLOW = (
     "system",
 )
 LEFT_OUT = ("Quit", "About")
+
+
+def commands(menu):
+    """Some menus fill themselves as they open."""
+    for action in menu.actions():
+        if inner := action.menu():
+            if inner.isEmpty():
+                inner.aboutToShow.emit()
+            yield from commands(inner)
+        else:
+            yield action
 
 
 class RandomUser:
@@ -132,7 +142,7 @@ class RandomUser:
     def menu(self):
         actions = [
             a
-            for a in self.user.window.findChildren(QAction)
+            for a in commands(self.user.window.menuBar())
             if a.text() and a.isEnabled() and not a.menu()
         ]
         action = self.random.choice(actions)
@@ -208,6 +218,7 @@ class RandomUser:
 
 def main(count, seed):
     app = QApplication([])
+    qInstallMessageHandler(lambda kind, context, text: "This plugin" in text or print(text))
     gc.disable()
     began = time.perf_counter()
 

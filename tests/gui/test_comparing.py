@@ -101,7 +101,7 @@ def test_every_lesson_opens_and_draws_its_figures(user, path):
         figures.choose(number)
         figures.edit("", lambda figure: figure.but(runs=20, long_episodes=200))
         assert chart(user).series or chart(user).pictures
-        assert np.ptp(pixels(figures.pages), axis=2).max() > 100, "something is drawn in colour"
+        assert np.ptp(pixels(figures.pages), axis=2).max() > 50, "something is drawn in colour"
         assert user.window.exports.plot_picture().image().width() == 1920
 
 

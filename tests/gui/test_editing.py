@@ -42,9 +42,9 @@ def test_a_fast_drag_leaves_no_gap_and_is_one_undo(user):
     [
         (Key.Key_L, Qt.KeyboardModifier.NoModifier, ".##../..##./...#./S...G"),
         (Key.Key_X, Qt.KeyboardModifier.NoModifier, ".###./.#.#./.###./S...G"),
-        (Key.Key_X, SHIFT, ".##../..##./...#./S...G"),
-        (Key.Key_F, Qt.KeyboardModifier.NoModifier, ".##../..##./...#./S...G"),
-        (Key.Key_O, Qt.KeyboardModifier.NoModifier, ".##../..##./...#./S...G"),
+        (Key.Key_X, SHIFT, ".###./.###./.###./S...G"),
+        (Key.Key_F, Qt.KeyboardModifier.NoModifier, "#####/#####/#####/S###G"),
+        (Key.Key_O, Qt.KeyboardModifier.NoModifier, "#####/#####/#####/S...G"),
     ],
 )
 def test_shapes(user, key, modifiers, drawn):

@@ -289,7 +289,7 @@ def test_typed_episodes(user):
     assert homework.work.batch_td == {"A": 0.75, "B": 0.75}
     assert "V(A)" in homework.updates.toPlainText()
     homework.episodes.setPlainText("<i>, 1, B, x")
-    user.wait(lambda: "'B' should be a reward" in homework.complaint.message)
+    user.wait(lambda: "'x' should be a reward" in homework.complaint.message)
     homework.episodes.setPlainText("<i>, 1")
     user.wait(lambda: "V(<i>)" in homework.results.toPlainText())
     QTest.mouseClick(homework.opener, LEFT)

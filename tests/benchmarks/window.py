@@ -1,0 +1,145 @@
+"""Frames, pausing, stepping back, drawing and exporting, in a window of 1400x820."""
+
+import time
+from dataclasses import replace
+from itertools import count
+from unittest.mock import patch
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import engine
+from engine import Orders, Run
+from gui.canvas.values import ARROWS_FROM
+from gui.document import State
+from gui.widgets import dialogs
+from tests.benchmarks.measuring import SEED, large_and_small, ms, open_grid, show, spread, timed
+from tests.benchmarks.watching import frames, run_for_ever, watched
+from tests.gui.user import LEFT
+
+
+def until(condition):
+    while not condition():
+        time.sleep(0.0002)
+
+
+def flat_out(user, name, world):
+    alone = Run(world)
+    alone.proceed(Orders(), 1)
+    steps = alone.steps
+    usual = 1 / timed(lambda: alone.proceed(Orders(), 2)) * (alone.steps - steps)
+    run_for_ever(user, State(world))
+    user.view.zoom(max(ARROWS_FROM / user.view.camera.size, 1))
+    frames(user, lambda seconds: seconds > 1)
+    steps, began = user.moment.place.steps, time.perf_counter()
+    seconds = frames(user, lambda seconds: seconds > 6)
+    rate = (user.moment.place.steps - steps) / (time.perf_counter() - began)
+    show(f"frames flat out, {name}, with arrows", spread(seconds))
+    show(
+        "  rate meanwhile",
+        f"{rate / 1e6:.0f} M steps/s, {rate / usual:.0%} of that without a window",
+    )
+    runner, pauses = user.session.runner, []
+    for _ in range(20):
+        pauses.append(timed(lambda: (runner.pause(), until(lambda: not runner.take().active))))
+        runner.play()
+        frames(user, lambda seconds: seconds > 0.1)
+    show("  pause", spread(pauses))
+    runner.pause()
+    user.settle()
+    backs = []
+    for _ in range(60):
+        tick = runner.take().moment.place.ticks
+        backs.append(
+            timed(
+                lambda tick=tick: (
+                    runner.step_back(),
+                    until(lambda: runner.take().moment.place.ticks < tick),
+                )
+            )
+        )
+        frames(user, lambda seconds: seconds > 0.03)
+    show("  one step back", spread(backs))
+
+
+def strokes(user, name, world):
+    run_for_ever(user, State(world))
+    frames(user, lambda seconds: seconds > 1)
+    side, places = world.shape[0], count()
+    QTest.mousePress(user.view, LEFT, pos=user.point((side // 2, 1)))
+
+    def move():
+        at = next(places)
+        QTest.mouseMove(user.view, user.point((side // 2 + at // side, 1 + at % (side - 2))))
+
+    show(
+        f"frames with a stroke each, {name}, running",
+        spread(frames(user, lambda seconds: seconds > 3, move)),
+    )
+    QTest.mouseRelease(user.view, LEFT)
+
+
+def switches(user):
+    user.window.start_over(State(engine.load_world("cliff")))
+    methods, form = iter(engine.METHODS.values()), user.pages.agent.form
+    seconds = []
+    for method in methods:
+        seconds.append(timed(lambda m=method: user.choose(form.controls["method"], m.title)))
+        seconds += frames(user, lambda seconds: seconds > 0.15)
+    user.choose(form.controls["method"], "Double Q-learning")
+    user.choose(user.pages.world_form.moves, "two: left and right")
+    seconds += frames(user, lambda seconds: seconds > 0.1 and user.moment)
+    show("frames while changing the method and the moves", spread(seconds))
+
+
+def exports(user):
+    user.window.start_over(State(engine.load_world("cliff")))
+    user.run_flat_out()
+    for text in (
+        "World as PNG",
+        "World as SVG",
+        "Plot as PNG",
+        "Plot as SVG",
+        "Q-values as CSV",
+        "Worksheet as PDF",
+        "The Whole Run as GIF",
+    ):
+        path = user.home / f"{text}.{text[-3:].lower()}"
+        with patch.object(dialogs, "ask_path", lambda *_, path=path, **__: path):
+            show(
+                f"export, cliff: {text}",
+                ms(
+                    timed(
+                        lambda t=text, p=path: (
+                            user.command(t),
+                            user.wait(lambda: p.name in user.banner),
+                        )
+                    )
+                ),
+            )
+
+
+def main():
+    with watched() as user:
+        for name, world in large_and_small().items():
+            flat_out(user, name, world)
+        for side in (100, 256):
+            strokes(user, f"{side}x{side}", open_grid(side))
+        strokes(
+            user,
+            f"slippery 100x100 maze {SEED}",
+            replace(engine.maze(100, 100, SEED, 0.1), slip=0.2),
+        )
+        path = user.home / "large.toml"
+        engine.save_world(replace(open_grid(256), slip=0.2), path)
+        user.document.undo_stack.setClean()
+        show(
+            "open 256x256 and show it",
+            ms(timed(lambda: (user.window.files.open(path), QApplication.processEvents()))),
+        )
+        show(
+            "frames while that is solved",
+            spread(frames(user, lambda _: user.moment and user.session.snapshot.truth)),
+        )
+        switches(user)
+        exports(user)
