@@ -53,7 +53,12 @@ class Sheet:
     def as_table(self) -> Cells | None:
         text = "\n".join(self.lines)
         delimiter = max(_DELIMITERS, key=text.count)
-        if self.lists or delimiter not in text:
+        if self.lists:
+            # A Python list is a table of 0 and 1 only if it draws no floor or wall in another way.
+            return (
+                None if any(cell in ("", "#") for row in self.lists for cell in row) else self.lists
+            )
+        if delimiter not in text:
             return self.as_letters()
         lines = [line for line in self.lines if delimiter in line or line.strip()]
         try:

@@ -12,6 +12,7 @@ from engine.files.dialects import AmbiguousMapError, readings_of
 from engine.files.disk import blaming, read_text
 from engine.files.schema import world_from
 from engine.validation import tidy_name
+from engine.worlds.graph import check_transition_count
 from engine.worlds.grid import LARGEST_SIDE
 from engine.worlds.world import World
 
@@ -36,11 +37,12 @@ def built_in_worlds() -> dict[str, Path]:
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    # Parsing takes a second for each few megabytes, so a map that is far too large is spotted first.
+    # Parsing takes a second for each few megabytes, so what is far too large is spotted first.
     if (found := _LAYER.search(text)) and text.find(
         '"""', found.end()
     ) - found.end() > _LONGEST_MAP:
         raise InputError(f"map is past the limit of {LARGEST_SIDE} by {LARGEST_SIDE} cells.")
+    check_transition_count(text.count("\n[[transitions]]"))
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -12,7 +12,13 @@ from engine.errors import InputError, excerpt
 from engine.files import layers
 from engine.settings.options import Settings
 from engine.validation import AnyCase, Chance, Checked
-from engine.worlds.graph import MOST_TRANSITIONS, Graph, Name, Transition, check_graph
+from engine.worlds.graph import (
+    Graph,
+    Name,
+    Transition,
+    check_graph,
+    check_transition_count,
+)
 from engine.worlds.grid import Grid, Rewards, Special
 from engine.worlds.moves import Moves
 from engine.worlds.world import World
@@ -116,10 +122,7 @@ def world_from(data: Mapping[str, Any], source: str = "") -> World:
             f"It has format {version}, and this TD Lab reads up to format {FORMAT}. "
             "Get a newer TD Lab to open it."
         )
-    if isinstance(transitions, list) and len(transitions) > MOST_TRANSITIONS:
-        raise InputError(
-            f"Its {len(transitions):,} transitions are past the limit of {MOST_TRANSITIONS:,}."
-        )
+    check_transition_count(len(transitions) if isinstance(transitions, list) else 0)
     is_graph = "map" not in keys and ("start" in keys or "transitions" in keys)
     return (GraphFile if is_graph else GridFile).check(data).world(source)
 

@@ -87,6 +87,11 @@ class Graph(WorldBase):
         return tuple(self.choices[self.states[state]])
 
 
+def check_transition_count(count: int) -> None:
+    if count > MOST_TRANSITIONS:
+        raise InputError(f"Its {count:,} transitions are past the limit of {MOST_TRANSITIONS:,}.")
+
+
 def check_graph(graph: Graph) -> None:
     if graph.width > MOST_ACTIONS or graph.width * len(graph.states) > LARGEST_TABLE:
         raise InputError(
