@@ -7,7 +7,7 @@ from engine.learning.chance import below, draw, fraction, normal
 from engine.learning.records import NO_ACTION, NO_STATE, Why
 from engine.learning.rules import action_count
 from engine.learning.state import GRAPH_WIDTH, Row, Sim
-from engine.worlds.mdp import Happened, Outcome
+from engine.worlds.mdp import Happened, Result
 
 _ENDED, _FELL = Happened.ENDED.value, Happened.FELL.value
 _NEGLIGIBLE = 1e-300
@@ -48,9 +48,9 @@ def is_over(move: Move) -> bool:
 
 
 @compiled
-def decayed(value: float, decay: float, n: int) -> float:
+def decayed(sim: Sim, value: float, decay: float, n: int) -> float:
     """The nth value of a schedule. It is a quotient, as a power would round by platform."""
-    return value / (1.0 + decay * (n - 1)) if decay else value
+    return value / (1.0 + decay * (n - 1)) if decay and not sim.plain else value
 
 
 @compiled
@@ -58,7 +58,7 @@ def exploration(sim: Sim, state: int) -> float:
     """Epsilon, for the next choice in a state."""
     p = sim.parameters
     before = sim.rows[state].visits if p.by_visits else sim.agent.episodes
-    return decayed(p.epsilon, p.epsilon_decay, before + 1)
+    return decayed(sim, p.epsilon, p.epsilon_decay, before + 1)
 
 
 @compiled
@@ -80,6 +80,8 @@ def choose(sim: Sim) -> None:
     agent.epsilon = exploration(sim, agent.state)
     if fraction(bits) < agent.epsilon:
         agent.action, agent.why = below(bits, action_count(row)), Why.EXPLORED.value
+    elif row.ties == 1:
+        agent.action, agent.why = row.best, Why.GREEDY.value
     else:
         agent.action, agent.why = nth_greedy(row, below(bits, row.ties)), Why.GREEDY.value
 
@@ -88,7 +90,7 @@ def choose(sim: Sim) -> None:
 def draw_start(sim: Sim) -> int:
     starts, limits = sim.model.starts, sim.model.start_limits
     low, high = 0, len(starts) - 1
-    if high:
+    if high and not sim.plain:
         point = fraction(draw(sim.agent))
         while low < high:
             middle = (low + high) >> 1
@@ -119,12 +121,12 @@ def pair_index(sim: Sim, state: int, action: int) -> int:
 
 
 @compiled
-def ends(outcome: Outcome) -> bool:
+def ends(outcome: Result) -> bool:
     return outcome.happened & _ENDED != 0
 
 
 @compiled
-def falls(outcome: Outcome) -> bool:
+def falls(outcome: Result) -> bool:
     return outcome.happened & _FELL != 0
 
 
@@ -133,17 +135,17 @@ def sample(sim: Sim, state: int, action: int) -> tuple[int, float, int]:
     """What comes of an action: the index of the outcome, the reward, and the next state."""
     model = sim.model
     index = pair = pair_index(sim, state, action)
-    if not model.certain:
+    if not (sim.plain or model.certain):
         index, last = model.offsets[pair], model.offsets[pair + 1] - 1
         if index < last:
             left = fraction(draw(sim.agent))
             for way in range(index, last):
-                left -= model.outcomes[way].probability
+                left -= model.chances[way]
                 index = unsigned(index + (left >= 0))
-    outcome: Outcome = model.outcomes[index]
+    outcome: Result = model.outcomes[index]
     reward = outcome.reward
-    if outcome.noise:
-        reward += outcome.noise * normal(sim.agent)
+    if not sim.plain and model.noisy and model.noises[index]:
+        reward += model.noises[index] * normal(sim.agent)
     return index, reward, draw_start(sim) if falls(outcome) else outcome.landing
 
 
@@ -161,9 +163,9 @@ def act(sim: Sim) -> Move:
         choose(sim)
     state, action, why, epsilon = agent.state, agent.action, agent.why, agent.epsilon
     index, reward, next_state = sample(sim, state, action)
-    outcome: Outcome = sim.model.outcomes[index]
+    outcome: Result = sim.model.outcomes[index]
     sim.rows[state].visits += 1
-    if state == sim.probe.state:
+    if not sim.plain and state == sim.probe.state:
         agent.probe_visits += 1
         agent.probe_choices += action == sim.probe.action
     agent.steps += 1

@@ -68,7 +68,10 @@ def model_for(task: Task) -> Model:
     mdp = task.mdp
     roaming = task.settings.exploring_starts
     return Model(
-        outcomes=mdp.outcomes,
+        outcomes=mdp.results,
+        chances=mdp.chances,
+        noises=mdp.noises,
+        noisy=bool(mdp.noises.any()),
         offsets=mdp.offsets,
         action_counts=mdp.action_counts,
         starts=mdp.starts,
@@ -120,6 +123,7 @@ class Machine:
         if task.policy is not None:
             greedy = task.policy & mdp.available
             rows["greedy"][:, : mdp.width], rows["ties"] = greedy, greedy.sum(axis=1)
+            rows["best"] = greedy.argmax(axis=1)
 
     def switch_to(self, task: Task) -> None:
         """Take on a task in mid-run. An agent whose cell was built over starts again."""

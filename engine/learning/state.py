@@ -43,6 +43,8 @@ class Row:
     greedy: Marks
     """Kept up to date on every write, with their number in `ties`, so that choosing is quick."""
     ties: Small
+    best: Small
+    """The greedy action, where there is just one."""
     actions: Small
     visits: Count
     updates: Counts
@@ -168,6 +170,8 @@ class Model(NamedTuple):
     """The Mdp, in the form that the loop samples."""
 
     outcomes: Records
+    chances: Floats
+    noises: Floats
     offsets: Integers
     action_counts: Integers
     starts: Integers
@@ -180,6 +184,7 @@ class Model(NamedTuple):
     width: int
     certain: bool
     """Every action has just one outcome."""
+    noisy: bool
 
 
 class Parameters(NamedTuple):
@@ -257,3 +262,5 @@ class Sim(NamedTuple):
     parameters: Parameters
     probe: Probe
     traits: Traits
+    plain: bool = False
+    """Promises the compiler what `is_plain` found, so that it can drop the tests for the rest."""

@@ -41,12 +41,12 @@ def find_greedy(sim: Sim, state: int, tolerance: float) -> float:
     row: Row = sim.rows[state]
     best = state_value(sim, best_value, state, 0.0)
     good_enough = best - tolerance * abs(best) if tolerance else best
-    ties = 0
+    ties = only = 0
     for action in range(action_count(row)):
         greedy = row.q[action] >= good_enough
         row.greedy[action] = greedy
-        ties += greedy
-    row.ties = ties
+        ties, only = ties + greedy, only + action * greedy
+    row.ties, row.best = ties, only
     return best
 
 
@@ -84,7 +84,7 @@ def nudge(
     counts = sim.rows[state].updates
     counts[table, column(sim, action)] += 1
     p = sim.parameters
-    alpha = decayed(p.alpha, p.alpha_decay, counts[table, column(sim, action)])
+    alpha = decayed(sim, p.alpha, p.alpha_decay, counts[table, column(sim, action)])
     old = estimate(sim, state, action, table)
     new = old + alpha * (target - old)
     write(sim, state, action, table, new)

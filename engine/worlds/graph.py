@@ -126,7 +126,7 @@ def compile_graph(graph: Graph) -> Mdp:
             counts[state, action] = len(possible)
             for t in possible:
                 landing, happened = (graph.numbers[t.to], 0) if t.to else (state, Happened.ENDED)
-                outcomes.append((t.probability / total, t.reward, t.noise, landing, happened))
+                outcomes.append((t.reward, landing, happened, t.probability / total, t.noise))
     starts = {graph.numbers[name]: chance for name, chance in graph.start.items() if chance}
     return Mdp(
         outcomes=np.array(outcomes, OUTCOME),

@@ -23,15 +23,19 @@ class Happened(IntEnum):
     JUMPED = 128
 
 
-class Outcome:
-    probability: Real
+class Result:
     reward: Real
-    noise: Real
     landing: Index
     """The next state, or after a fall the cliff from which the agent is sent to a start."""
     happened: Byte
 
 
+class Outcome(Result):
+    probability: Real
+    noise: Real
+
+
+RESULT = layout(Result)
 OUTCOME = layout(Outcome)
 
 
@@ -82,7 +86,7 @@ class Mdp:
     def branches(self, state: int, action: int) -> list[Branch]:
         pair = state * self.width + action
         found = []
-        for chance, reward, noise, landing, happened in self.outcomes[
+        for reward, landing, happened, chance, noise in self.outcomes[
             self.offsets[pair] : self.offsets[pair + 1]
         ].tolist():
             onward = [(landing, 1.0)]
@@ -104,6 +108,15 @@ class Mdp:
     @cached_property
     def chances(self) -> Floats:
         return np.ascontiguousarray(self.outcomes["probability"])
+
+    @cached_property
+    def noises(self) -> Floats:
+        return np.ascontiguousarray(self.outcomes["noise"])
+
+    @cached_property
+    def results(self) -> Records:
+        """What every step reads of its outcome, packed so that large worlds stay in the cache."""
+        return np.asarray(self.outcomes[list(RESULT.names or ())].astype(RESULT))
 
     def total(self, amounts: Floats | Flags) -> Floats:
         """States by actions: the expectation of something that is given for each outcome."""

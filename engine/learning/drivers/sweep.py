@@ -7,7 +7,7 @@ from engine.learning.records import NO_ACTION, Tick
 from engine.learning.rules import action_count
 from engine.learning.state import Row, Sim
 from engine.learning.updating import Rule, find_greedy, replacement, state_value, target_of
-from engine.worlds.mdp import Outcome
+from engine.worlds.mdp import Result
 
 _TIE = 1e-12
 _STILL = 1e-13
@@ -61,11 +61,11 @@ def action_value(sim: Sim, state: int, action: int) -> float:
     """Σ p(s', r | s, a) [r + γ V(s')]."""
     pair, total = pair_index(sim, state, action), 0.0
     for way in range(sim.model.offsets[pair], sim.model.offsets[pair + 1]):
-        outcome: Outcome = sim.model.outcomes[way]
+        outcome: Result = sim.model.outcomes[way]
         future = 0.0
         if not ends(outcome):
             future = start_value(sim) if falls(outcome) else sim.rows[outcome.landing].v
-        total += outcome.probability * target_of(sim, outcome.reward, future)
+        total += sim.model.chances[way] * target_of(sim, outcome.reward, future)
     return total
 
 
