@@ -1,0 +1,68 @@
+"""Every example in the README and the docs is run. `.ci/run` runs the README's set-up."""
+
+import re
+import shlex
+
+import pytest
+
+import engine
+from engine.cli.main import main
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    found = [
+        pytest.param(block, id=page.stem)
+        for page in PAGES
+        for block in re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    ]
+    assert found
+    return found
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize("block", [b for b in blocks("sh") if b.values[0].startswith("tdlab")])
+def test_commands(block, request):
+    def draw(arguments):
+        pytest.importorskip("PySide6.QtWidgets", exc_type=ImportError)
+        request.getfixturevalue("qapp")
+        return pytest.importorskip("gui.launch").launch(arguments)
+
+    for line in block.splitlines():
+        assert main(shlex.split(line)[1:], draw) == 0, line
+
+
+@pytest.mark.parametrize("block", blocks("python"))
+def test_python_examples(block):
+    assert "assert " in block
+    exec(block, {})
+
+
+@pytest.mark.parametrize("block", blocks("toml"))
+def test_files(block):
+    reading = engine.read_any(block)
+    for figure in engine.lesson_from(reading.sections).figures:
+        assert engine.chart_of(reading.world, figure).series
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8")):
+        assert (page.parent / target).exists()
+
+
+def test_every_method_setting_and_built_in_world_is_documented():
+    text = "".join(page.read_text("utf-8") for page in PAGES)
+    names = [
+        *engine.METHODS,
+        *engine.Settings.model_fields,
+        *engine.built_in_worlds(),
+        *engine.DIALECTS,
+    ]
+    assert [name for name in names if f"`{name}`" not in text] == []
