@@ -2,7 +2,7 @@ from .arrays import Flags as Flags, Floats as Floats, Integers as Integers
 from .cli.arguments import installed_version as installed_version
 from .cli.commands import rendering as rendering
 from .errors import CancelledError as CancelledError, InputError as InputError
-from .exact.solution import Solution as Solution, why_not_finite as why_not_finite
+from .exact.solution import Solution as Solution
 from .exact.solving import (
     best_policy as best_policy,
     evaluate as evaluate,
@@ -14,7 +14,6 @@ from .exact.solving import (
 from .exact.truth import Truth as Truth
 from .explaining.cells import (
     StateFacts as StateFacts,
-    exact_text as exact_text,
     state_facts as state_facts,
 )
 from .explaining.diagrams import Node as Node, Shape as Shape
@@ -34,11 +33,9 @@ from .files.clipboard import clipboard_text as clipboard_text, read_piece as rea
 from .files.dialects import (
     DIALECTS as DIALECTS,
     AmbiguousMapError as AmbiguousMapError,
-    readings_of as readings_of,
 )
 from .files.disk import (
     blaming as blaming,
-    read_text as read_text,
     replacing as replacing,
     write_text as write_text,
 )
@@ -103,21 +100,18 @@ from .runs.sheets import (
     table_rows as table_rows,
     value_rows as value_rows,
 )
-from .runs.snapshot import Progress as Progress, Setup as Setup, Snapshot as Snapshot
+from .runs.snapshot import Setup as Setup, Snapshot as Snapshot
 from .runs.warming import (
-    stop_compiling as stop_compiling,
-    warm_solver as warm_solver,
     warm_the_rest as warm_the_rest,
     warm_up as warm_up,
 )
-from .settings.labels import SYMBOLS as SYMBOLS, settings_line as settings_line
+from .settings.labels import SYMBOLS as SYMBOLS
 from .settings.methods import METHODS as METHODS, Family as Family, Method as Method
 from .settings.options import Settings as Settings
 from .studies.casting import (
     Player as Player,
     cast as cast,
     one_run as one_run,
-    run_of as run_of,
     timed as timed,
     warm_for_figure as warm_for_figure,
 )
@@ -133,7 +127,7 @@ from .studies.lessons import (
     lesson_from as lesson_from,
 )
 from .studies.study import Result as Result
-from .wording import counted as counted, number as number
+from .wording import counted as counted
 from .worlds.edits import (
     DISCOUNTED_GOAL as DISCOUNTED_GOAL,
     STEP_PENALTY as STEP_PENALTY,
@@ -153,7 +147,6 @@ from .worlds.generators import maze as maze, rooms as rooms, scattered as scatte
 from .worlds.graph import Graph as Graph, Transition as Transition
 from .worlds.grid import (
     LARGEST_SIDE as LARGEST_SIDE,
-    STANDABLE as STANDABLE,
     STRONGEST_WIND as STRONGEST_WIND,
     Cell as Cell,
     Grid as Grid,
@@ -165,7 +158,6 @@ from .worlds.mdp import Happened as Happened
 from .worlds.moves import (
     COMPASS as COMPASS,
     DIRECTIONS as DIRECTIONS,
-    MOVES as MOVES,
     Direction as Direction,
 )
 from .worlds.paths import Ending as Ending, Route as Route, likeliest_route as likeliest_route

@@ -38,8 +38,8 @@ def allocating(function: _Function) -> _Function:
 def fingerprint(root: Path) -> str:
     """A hash of all that compiled code depends on. numba's own check looks at one file only."""
     digest = hashlib.sha256(f"{root}{sys.version}{numba.__version__}{_config.BOUNDSCHECK}".encode())
-    sources = [*root.glob("*.py"), *root.glob("learning/*.py"), *root.glob("exact/*.py")]
-    for source in sorted([*sources, root / "worlds" / "mdp.py", *root.glob("learning/*/*.py")]):
+    patterns = ("*.py", "learning/**/*.py", "exact/*.py", "worlds/mdp.py", "worlds/reaching.py")
+    for source in sorted(path for pattern in patterns for path in root.glob(pattern)):
         digest.update(source.read_bytes())
     return digest.hexdigest()[:16]
 

@@ -1,7 +1,7 @@
 """Checked data: pydantic does the checking, and this module words its complaints."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, get_args
+from typing import Annotated, Any, Self
 
 import numpy as np
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -80,11 +80,6 @@ def check_count(name: str, value: object, least: int, most: int) -> int:
             f"{name} must be a whole number from {least} to {most:,}, not {excerpt(value)}."
         )
     return int(value)
-
-
-def choices(kind: Any) -> tuple[str, ...]:
-    """The names that a Literal type allows."""
-    return get_args(kind)
 
 
 def refusal(error: ValidationError) -> InputError:

@@ -41,6 +41,7 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.document, home / "recovery", self)
         self.pages, self.truth = Pages(self.session, self.editor), Line()
         self._told, self._lasting = ("", False), ""
+        self._assessed: engine.Assessment | None = None
         self.setCentralWidget(self.pages)
         self.statusBar().addPermanentWidget(self.truth, 1)
         self.statusBar().setSizeGripEnabled(False)
@@ -126,7 +127,9 @@ class MainWindow(QMainWindow):
         elif self._lasting and not is_problem:
             text = self._lasting
         self.pages.banner.say(text, is_problem)
-        self.truth.say("" if on_figures else truth_text(snapshot.assessment))
+        if (assessment := None if on_figures else snapshot.assessment) is not self._assessed:
+            self._assessed = assessment
+            self.truth.say(truth_text(assessment))
         progress, alone = snapshot.progress, self.pages.page is not Page.SIDE_BY_SIDE
         counter = counter_text(progress.moment) if progress and alone else ""
         self.running.refresh(snapshot.active, bool(progress and progress.in_the_past), counter)

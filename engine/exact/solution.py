@@ -30,13 +30,13 @@ def best_actions(mdp: Mdp, q: Floats) -> Flags:
     return np.asarray(mdp.available & (q >= best - TIE * size))
 
 
-def chances_of(mdp: Mdp, greedy: Flags, epsilon: float) -> Floats:
-    """Each action's chance under the policy that is ε-greedy about these actions."""
+def chances_of(available: Flags, greedy: Flags, epsilon: float) -> Floats:
+    """Each action's chance under the ε-greedy policy, for one state or for states by actions."""
 
     def evenly(actions: Flags) -> Floats:
-        return np.asarray(actions / np.maximum(actions.sum(axis=1, keepdims=True), 1))
+        return np.asarray(actions / np.maximum(actions.sum(axis=-1, keepdims=True), 1))
 
-    return (1 - epsilon) * evenly(greedy & mdp.available) + epsilon * evenly(mdp.available)
+    return (1 - epsilon) * evenly(greedy & available) + epsilon * evenly(available)
 
 
 @dataclass(frozen=True, eq=False)

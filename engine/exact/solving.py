@@ -31,7 +31,9 @@ def best_policy(mdp: Mdp, gamma: float, epsilon: float) -> Solution:
 
 def evaluate(mdp: Mdp, gamma: float, greedy: Flags, epsilon: float) -> Solution:
     """The values of the policy that is ε-greedy about some actions."""
-    return _solved(mdp, gamma, _problem(mdp, gamma).following(chances_of(mdp, greedy, epsilon)))
+    return _solved(
+        mdp, gamma, _problem(mdp, gamma).following(chances_of(mdp.available, greedy, epsilon))
+    )
 
 
 def greedy_return(mdp: Mdp, gamma: float, greedy: Flags) -> float:

@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from engine.arrays import Floats
 from engine.exact.solution import chances_of
 from engine.explaining import equations, reasons
@@ -128,9 +126,8 @@ class Explanation:
         moment, record = self.moment, self.record
         if moment.method.rule != "policy_value":
             return None
-        return np.asarray(
-            chances_of(moment.mdp, moment.preferred, record.target_epsilon)[record.state]
-        )
+        available, greedy = moment.mdp.available[record.state], moment.preferred[record.state]
+        return chances_of(available, greedy, record.target_epsilon)
 
     @property
     def landing(self) -> str:

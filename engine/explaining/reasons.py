@@ -54,8 +54,8 @@ def why_action(moment: Moment, record: Record) -> Choice:
     names = moment.world.action_names(state)
     if record.why == Why.DRIVEN:
         return Choice(f"You chose {names[action]}.", [])
-    greedy = _table_at_choice(moment).preferred
-    chances, best = chances_of(moment.mdp, greedy, record.epsilon)[state], greedy[state]
+    best = _table_at_choice(moment).rows[state].greedy[: len(names)] > 0
+    chances = chances_of(np.ones(len(names), bool), best, record.epsilon)
     options = [Option(name, float(chances[a]), a == action) for a, name in enumerate(names)]
     ties, name = int(best.sum()), names[action]
     if len(names) == 1:

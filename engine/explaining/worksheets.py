@@ -33,9 +33,8 @@ def _question(step: Explanation) -> str:
             chance = (
                 f" (chance {signed(step.chances[action], 4)})" if step.chances is not None else ""
             )
-            facts.append(
-                f"{name}{chance} pays {signed(moment.mdp.rewards[state, action])}, to {leads_to(moment, state, action)}"
-            )
+            pays = signed(moment.mdp.rewards[state, action])
+            facts.append(f"{name}{chance} pays {pays}, to {leads_to(moment, state, action)}")
         return f"{step.heading}: {'. '.join(facts)}."
     if method.double:
         facts.append(f"the coin picks Q{record.table + 1}")

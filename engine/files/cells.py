@@ -6,7 +6,6 @@ import re
 import textwrap
 import warnings
 from dataclasses import dataclass
-from itertools import compress
 
 from engine.errors import InputError
 from engine.files.layers import without_separators
@@ -71,20 +70,21 @@ class Sheet:
         width = max(map(len, rows))
         padded = [row + [""] * (width - len(row)) for row in rows]
         # Where floor is written out, an empty row or column is a margin and not floor.
-        used = [any(column) for column in zip(*padded, strict=True)]
-        core = [list(compress(row, used)) for row in rows if any(row)]
-        return (
-            core
-            if any(cell in ("0", "0.0", ".") for row in core for cell in row)
-            and all(map(all, core))
-            else padded
-        )
+        used = [place for place, column in enumerate(zip(*padded, strict=True)) if any(column)] or [
+            0
+        ]
+        core = [row[used[0] : used[-1] + 1] for row in rows if any(row)]
+        written_out = any(cell in ("0", "0.0", ".") for row in core for cell in row)
+        return core if written_out and all(map(all, core)) else padded
 
 
 def _is_title(line: str) -> bool:
     """Words, as opposed to a row of the map with a slip of the finger in it."""
     signs = [sign for sign in line.upper() if sign not in f' "{_DELIMITERS}']
     foreign = [sign for sign in signs if sign not in _MAP_SIGNS]
+    cells = [cell.strip(' "').upper() for cell in re.split(f"[{_DELIMITERS}]", line)]
+    if _MAP_SIGNS.intersection(cells) or len(re.findall("[.#]", line.lstrip("# "))) > 1:
+        return False
     wordy = re.search(r"[^\W\d_]{3}", line) is not None
     return wordy and len(set(foreign)) >= 2 and 3 * len(foreign) >= len(signs)
 

@@ -20,6 +20,8 @@ _TOML_SIGNS = re.compile(
     r"""^[ \t]*(?:(?:map|start|name)[ \t]*=[ \t]*["']|\[\[transitions|transitions[ \t]*=)""",
     re.IGNORECASE | re.MULTILINE,
 )
+_FENCE = re.compile(r"^```\w*[ \t]*\r?(\n|$)", re.MULTILINE)
+"""What a chat puts around a map."""
 _LAYER = re.compile(r'^[ \t]*map[ \t]*=[ \t]*"""', re.IGNORECASE | re.MULTILINE)
 _LONGEST_MAP = 16 * LARGEST_SIDE**2
 
@@ -62,6 +64,7 @@ def read_world_file(text: str) -> Reading:
 
 def read_any(text: str, dialect: str | None = None) -> Reading:
     """A world file or a map, told apart by their content. The world may still lack a start."""
+    text = _FENCE.sub("", text)
     if _TOML_SIGNS.search(text):
         return read_world_file(text)
     readings = readings_of(text, dialect)

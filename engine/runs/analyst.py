@@ -72,7 +72,7 @@ class Analyst:
         self._thread.join(0.3)
 
     def _work(self) -> None:
-        done, rested = None, 0.0
+        done, rested, rested_briefly = None, 0.0, 0.0
         while self._wake.wait() and not self._closing.is_set():
             self._wake.clear()
             (moment, run), began = self._present, time.perf_counter()
@@ -80,12 +80,17 @@ class Analyst:
             try:
                 if not warm_solver(self._closing):
                     return
-                if moment is not None and moment is not done and (fresh or began > rested):
+                if (
+                    moment is not None
+                    and moment is not done
+                    and began > (rested_briefly if fresh else rested)
+                ):
                     done = moment
                     self.assessment, self.failure = self._assessed(moment, run), None
                     now = time.perf_counter()
+                    rested_briefly = now + min(now - began, 0.2)
                     rested = now + max(_SHORTEST_REST, min(_REST * (now - began), 1.0))
-                elif self._samples:
+                elif self._samples and not fresh:
                     sample, tables = self._samples.popleft()
                     # Solving again for a world that has since been edited would hold up the present one.
                     if self._known and self._known[0] is tables.task:

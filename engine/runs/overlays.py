@@ -1,7 +1,8 @@
-"""The numbers that can be laid over a world."""
+"""The numbers that can be laid over a world. Each is worked out only if it comes to be drawn."""
 
+from dataclasses import dataclass
 from enum import Enum
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 
@@ -21,76 +22,145 @@ class Layer(Enum):
     SECOND = "Second table, Q2"
 
 
-class Overlay(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Overlay:
+    """The estimates. Each other layer replaces what it must."""
+
     layer: Layer
-    title: str
-    values: Floats
-    """By state."""
-    known: Flags
-    """The states whose value says something."""
-    by_action: Floats | None
-    """The same quantity for each action, where there is one."""
-    q: Floats
-    """What the arrows show, as are the next two."""
-    greedy: Flags
-    tried: Flags
-    remark: str = ""
+    tables: Tables
+
+    @property
+    def title(self) -> str:
+        return "max Q" if self.tables.method.learns_q else "V"
+
+    @property
+    def values(self) -> Floats:
+        """By state."""
+        return self.tables.values
+
+    @cached_property
+    def known(self) -> Flags:
+        """The states whose value says something."""
+        tables = self.tables
+        if tables.method.driver is Driver.ROLLOUT:
+            return tables.updates[:, 0] > 0
+        return tables.mdp.live & ((tables.visits > 0) | bool(tables.settings.initial))
+
+    @property
+    def by_action(self) -> Floats | None:
+        """The same quantity for each action, where there is one."""
+        return self.q
+
+    @property
+    def q(self) -> Floats:
+        """What the arrows show, as are the next two."""
+        return self.tables.q
+
+    @property
+    def greedy(self) -> Flags:
+        return self.tables.greedy
+
+    @property
+    def tried(self) -> Flags:
+        return self.tables.tried
+
+
+class _Visits(Overlay):
+    title = "Visits"
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.tables.visits.astype(float)
+
+    @cached_property
+    def known(self) -> Flags:
+        return self.values > 0
+
+    @cached_property
+    def by_action(self) -> Floats | None:
+        return self.tables.updates.astype(float) if self.tables.method.learns_q else None
+
+
+class _Twin(Overlay):
+    @property
+    def _table(self) -> int:
+        return int(self.layer is Layer.SECOND)
+
+    @property
+    def title(self) -> str:
+        return f"max Q{self._table + 1}"
+
+    @cached_property
+    def values(self) -> Floats:
+        return np.asarray(self.q.max(axis=1))
+
+    @cached_property
+    def q(self) -> Floats:
+        return self.tables.twin(self._table)
+
+    @cached_property
+    def greedy(self) -> Flags:
+        return best_actions(self.tables.mdp, self.q)
+
+    @cached_property
+    def tried(self) -> Flags:
+        return self.tables.rows["updates"][:, self._table, : self.tables.mdp.width] > 0
+
+
+@dataclass(frozen=True, eq=False)
+class _Gap(Overlay):
+    truth: Truth
+
+    @property
+    def title(self) -> str:
+        return "Error"
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.tables.values - self.truth.values
+
+    @cached_property
+    def known(self) -> Flags:
+        return self.tables.mdp.live & self.truth.solution.mdp.live
+
+    @cached_property
+    def by_action(self) -> Floats | None:
+        with np.errstate(invalid="ignore"):
+            return self.q - self.truth.solution.q
+
+
+class _True(_Gap):
+    @property
+    def title(self) -> str:
+        return "True max Q" if self.truth.of_actions else "True V"
+
+    @cached_property
+    def values(self) -> Floats:
+        return self.truth.values
+
+    @cached_property
+    def by_action(self) -> Floats | None:
+        return self.q
+
+    @property
+    def q(self) -> Floats:
+        return self.truth.solution.q
+
+    @property
+    def greedy(self) -> Flags:
+        return self.truth.solution.greedy
+
+    @property
+    def tried(self) -> Flags:
+        return self.tables.mdp.available
 
 
 def overlay_of(tables: Tables, truth: Truth | None, layer: Layer) -> Overlay:
     """The estimates stand in for a layer that cannot be had."""
-    mdp, method = tables.mdp, tables.method
-    name = "max Q" if method.learns_q else "V"
-    remark = "Arrows over V look one step ahead, which needs the model." * tables.looks_ahead
-    known = np.asarray(tables.tried.any(axis=1))
-    if method.driver is Driver.ROLLOUT:
-        known = tables.updates[:, 0] > 0
-    elif tables.settings.initial and "initial" in method.settings:
-        known = mdp.live
-    own = Overlay(
-        Layer.ESTIMATE,
-        name,
-        tables.values,
-        known,
-        tables.q,
-        tables.q,
-        tables.greedy,
-        tables.tried,
-        remark,
-    )
     if layer is Layer.VISITS:
-        by_action = tables.updates.astype(float) if method.learns_q else None
-        visits = tables.visits.astype(float)
-        return own._replace(
-            layer=layer,
-            title="Visits",
-            values=visits,
-            known=mdp.live & (visits > 0),
-            by_action=by_action,
-        )
-    if layer in (Layer.FIRST, Layer.SECOND) and method.double:
-        table = int(layer is Layer.SECOND)
-        q, tried = tables.twin(table), tables.rows["updates"][:, table, : mdp.width] > 0
-        return Overlay(
-            layer, f"max Q{table + 1}", q.max(axis=1), known, q, q, best_actions(mdp, q), tried
-        )
-    if truth is None or layer not in (Layer.TRUE, Layer.ERROR):
-        return own
-    solution, live = truth.solution, truth.solution.mdp.live & mdp.live
-    if layer is Layer.TRUE:
-        return Overlay(
-            layer,
-            f"True {name}",
-            truth.values,
-            live,
-            solution.q,
-            solution.q,
-            solution.greedy,
-            mdp.available,
-            remark,
-        )
-    with np.errstate(invalid="ignore"):
-        errors = tables.values - truth.values, tables.q - solution.q
-    return own._replace(
-        layer=layer, title="Error", values=errors[0], known=live, by_action=errors[1]
-    )
+        return _Visits(layer, tables)
+    if layer in (Layer.FIRST, Layer.SECOND) and tables.method.double:
+        return _Twin(layer, tables)
+    if truth and layer in (Layer.TRUE, Layer.ERROR):
+        return (_True if layer is Layer.TRUE else _Gap)(layer, tables, truth)
+    return Overlay(Layer.ESTIMATE, tables)

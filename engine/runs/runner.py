@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -45,6 +46,7 @@ class Runner:
         # The rest belongs to the engine thread.
         self._snapshot = Snapshot()
         self._setup: Setup | None = None
+        self._rested = 0.0
         self._pilots: dict[int, Pilot] = {}
         self._command: _Command | None = None
         self._errand: Errand | None = None
@@ -198,8 +200,10 @@ class Runner:
                 future.set_exception(
                     InputError(self._snapshot.problem or "The run is not ready yet.")
                 )
-        if setup and (resetting or (setup is not self._setup and not (pilot and pilot.seeking))):
+        if setup and (resetting or self._is_due(setup)):
+            began = time.perf_counter()
             self._take_in(setup, resetting)
+            self._rested = time.perf_counter() + min(2 * (time.perf_counter() - began), 0.2)
             return 0.0
         with self._lock:
             if self._snapshot.problem:
@@ -209,8 +213,15 @@ class Runner:
         if not (pilot and self._command):
             if interrupted or self._snapshot.active:
                 self._publish()
-            return None
+            return None if setup is self._setup else 0.0
         return self._go_on(pilot, self._command)
+
+    def _is_due(self, setup: Setup) -> bool:
+        """An edit waits for a seek to arrive and, in a stroke, lets the run go on between compiles."""
+        pilot, running = self._pilot, self._command is not None and self._command.lasting
+        if setup is self._setup or (pilot and pilot.seeking):
+            return False
+        return not running or time.perf_counter() > self._rested
 
     def _go_on(self, pilot: Pilot, command: _Command) -> float:
         self._errand = self._errand or command.errand(pilot)
@@ -280,9 +291,17 @@ class Runner:
         if self._setup and (pilot := self._pilot):
             run, monitor = pilot.run, pilot.monitor
             progress = Progress(
-                pilot.number, self._setup.world.name, run.moment, run.curve, run.history, run.furthest, run.in_the_past,
-                monitor.samples, monitor.traces, pilot.episode_count,
-            )  # fmt: skip
+                pilot.number,
+                self._setup.world.name,
+                run.moment,
+                run.curve,
+                run.history,
+                run.furthest,
+                run.in_the_past,
+                monitor.samples,
+                monitor.traces,
+                pilot.episode_count,
+            )
             self._analyst.assess(progress.moment, progress.run)
         self._taken = False
         self._snapshot = replace(

@@ -88,6 +88,7 @@ def stop_compiling() -> None:
 
 def compile_now(key: str) -> None:
     world = engine.blank_grid(2, 2)
+    _ = engine.compile_world(world).reachable
     if key == _IDLY:
         getattr(os, "nice", int)(19)
     elif key == SOLVER:

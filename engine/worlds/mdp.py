@@ -103,7 +103,7 @@ class Mdp:
         """For each outcome, the next state. One past the last is a restart, and two past the end."""
         fell, ended = self.where(Happened.FELL), self.where(Happened.ENDED)
         beyond = [self.state_count, self.state_count + 1]
-        return np.select([fell, ended], beyond, self.outcomes["landing"].astype(np.int32))
+        return np.select([fell, ended], beyond, self.outcomes["landing"]).astype(np.int32)
 
     @cached_property
     def chances(self) -> Floats:
@@ -158,18 +158,14 @@ class Mdp:
 
     def reached_by(self, taken: Flags) -> Flags:
         """The states in which an agent can come to act, if it takes only these actions."""
-        ways = taken.ravel()[self.pairs] & (self.onward < self.state_count)
-        onward = self.onward[ways]
-        bounds = np.append(0, np.cumsum(ways))[self.offsets[:: self.width]].tolist()
-        # A plain search: importing scipy's would take longer than most whole runs.
-        queue = self.starts.tolist()
-        seen = set(queue)
-        for state in queue:
-            new = set(onward[bounds[state] : bounds[state + 1]].tolist()) - seen
-            seen |= new
-            queue.extend(new)
-        reached = np.zeros(self.state_count, bool)
-        reached[queue] = True
+        # Imported here, so that a world can be read and drawn before numba has loaded.
+        from engine.worlds.reaching import spread  # noqa: PLC0415
+
+        reached, queue = np.zeros(self.state_count, bool), np.zeros(self.state_count, np.int64)
+        reached[self.starts], queue[: len(self.starts)] = True, self.starts
+        spread(
+            self.offsets, self.onward, np.array(taken, order="C"), queue, len(self.starts), reached
+        )
         return reached
 
     @cached_property
@@ -179,4 +175,4 @@ class Mdp:
     @cached_property
     def can_end(self) -> bool:
         """Whether any episode can end."""
-        return bool(self.total(self.where(Happened.ENDED))[self.reachable].any())
+        return bool(self.reachable[self.pairs[self.where(Happened.ENDED)] // self.width].any())

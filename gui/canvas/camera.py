@@ -1,7 +1,9 @@
 """Where a world lies in its view."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -31,9 +33,8 @@ class Camera:
             centre.x() - size * columns / 2, centre.y() - size * rows / 2, size, ratio
         ).snapped()
 
-    def snapped(self, rounding: object = round) -> "Camera":
+    def snapped(self, rounding: Callable[[float], int] = round) -> "Camera":
         """On whole device pixels, so that every cell is drawn alike."""
-        assert callable(rounding)
         pixels = self.size * self.ratio
         size = rounding(pixels) / self.ratio if pixels >= 3 else self.size
         left, top = (round(at * self.ratio) / self.ratio for at in (self.left, self.top))
@@ -73,6 +74,11 @@ class Camera:
 
     def centres(self, box: Box) -> Floats:
         """Rows by columns by (x, y)."""
-        x = self.left + (box.left + 0.5 + np.arange(box.columns)) * self.size
-        y = self.top + (box.top + 0.5 + np.arange(box.rows)) * self.size
-        return np.stack(np.meshgrid(x, y), axis=-1)
+        return _centres(self, box)
+
+
+@lru_cache(maxsize=8)
+def _centres(camera: Camera, box: Box) -> Floats:
+    x = camera.left + (box.left + 0.5 + np.arange(box.columns)) * camera.size
+    y = camera.top + (box.top + 0.5 + np.arange(box.rows)) * camera.size
+    return np.stack(np.meshgrid(x, y), axis=-1)

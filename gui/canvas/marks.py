@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 import engine
@@ -134,7 +134,7 @@ def paint_findings(
             truth.not_yet_optimal(overlay.greedy),
             "not optimal",
         )
-    if scene.moment and overlay and options.greedy_path and overlay.tried.any():
+    if scene.moment and overlay and options.greedy_path and overlay.known.any():
         _route(
             painter,
             camera,
@@ -229,13 +229,11 @@ def paint_agent(
         if on_grid
         else []
     )
-    for age, (state, landing) in enumerate(reversed(moves[:-1] if glide < 1 else moves)):
-        painter.setPen(
-            shapes.pen(
-                faded(shapes.AGENT, 0.85 * (1 - age / _TRAIL) ** 2), min(max(size / 20, 1), 3)
-            )
-        )
-        painter.drawLine(spot(state), spot(landing))
+    lines = [QLineF(spot(state), spot(landing)) for state, landing in reversed(moves)][glide < 1 :]
+    for age in range(0, len(lines), _TRAIL // 6):
+        colour = faded(shapes.AGENT, 0.85 * (1 - age / _TRAIL) ** 2)
+        painter.setPen(shapes.pen(colour, min(max(size / 20, 1), 3)))
+        painter.drawLines(lines[age : age + _TRAIL // 6])
     radius = max(size * (0.13 if size >= 44 else 0.27), 3)
     shapes.agent(painter, where, radius * max(scale, 0.05))
     if (

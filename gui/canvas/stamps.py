@@ -42,12 +42,12 @@ class Stamper:
 
         `name` must tell apart any two drawings that could differ for the same key.
         """
-        wanted = keys >= 0
-        keys, centres = keys[wanted], centres[wanted]
+        wanted = np.flatnonzero(keys >= 0)
+        keys, centres = keys.ravel()[wanted], centres.reshape(-1, 2).take(wanted, axis=0)
         order = np.argsort(
             keys.astype(np.int16) if keys.max(initial=0) < 2**15 else keys, kind="stable"
         )
-        keys, centres = keys[order], centres[order]
+        keys, centres = keys[order], centres.take(order, axis=0)
         firsts = np.flatnonzero(np.diff(keys, prepend=-1)).tolist()
         for first, last in zip(firsts, [*firsts[1:], len(keys)], strict=False):
             self._repeat(painter, camera, name, draw, int(keys[first]), centres[first:last])

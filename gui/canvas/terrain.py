@@ -1,5 +1,8 @@
 """The parts of a grid that change only when it is edited."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
@@ -8,7 +11,7 @@ import engine
 from engine import COMPASS, Box, Grid, Integers, Kind
 from gui.canvas import shapes
 from gui.canvas.camera import Camera
-from gui.canvas.stamps import Stamper
+from gui.canvas.stamps import Drawing, Stamper
 from gui.theme import Theme, faded
 
 BADGES_FROM = 38
@@ -51,61 +54,78 @@ def _jumps(painter: QPainter, camera: Camera, grid: Grid) -> None:
             shapes.arrowhead(painter, line, max(camera.size / 5, 5), shapes.JUMP)
 
 
-def paint_terrain(
-    painter: QPainter, stamper: Stamper, camera: Camera, area: QRectF, grid: Grid, theme: Theme
-) -> None:
-    box = camera.visible(area, grid.shape)
-    centres, kinds, size = camera.centres(box), grid.kinds[box.slices], camera.size
-    small = size < BADGES_FROM
+class _Ground(NamedTuple):
+    """The part of a grid that is in view, and the means to stamp on it."""
 
-    def pattern(painter: QPainter, kind: int) -> None:
-        if kind == Kind.START and small:
+    grid: Grid
+    box: Box
+    size: float
+    stamp: Callable[[object, Drawing, Integers], None]
+
+
+def _patterns(ground: _Ground, theme: Theme) -> None:
+    def draw(painter: QPainter, kind: int) -> None:
+        if kind == Kind.START and ground.size < BADGES_FROM:
             shapes.start_frame(painter)
         else:
             shapes.terrain(painter, kind, theme)
 
-    plain = np.isin(kinds, [Kind.FLOOR, *[Kind.WALL] * (size < 14), *[Kind.CLIFF] * (size < 8)])
-    stamper.stamp(painter, camera, ("terrain", theme), pattern, np.where(plain, -1, kinds), centres)
-    if size >= 9:
-        _lines(painter, camera, box, theme)
+    smallest = {Kind.FLOOR: np.inf, Kind.WALL: 14, Kind.CLIFF: 8}
+    keys = np.array([kind if ground.size >= smallest.get(kind, 0) else -1 for kind in Kind])
+    ground.stamp(("terrain", theme), draw, keys[ground.grid.kinds[ground.box.slices]])
 
-    def wind(painter: QPainter, key: int) -> None:
-        shapes.wind(painter, COMPASS[key % 4], key // 4, small)
 
-    down, right = np.moveaxis(grid.wind[box.slices].astype(int), -1, 0)
+def _wind(ground: _Ground) -> None:
+    def draw(painter: QPainter, key: int) -> None:
+        shapes.wind(painter, COMPASS[key % 4], key // 4, ground.size < BADGES_FROM)
+
+    down, right = np.moveaxis(ground.grid.wind[ground.box.slices].astype(int), -1, 0)
     way = np.select([down < 0, right > 0, down > 0], [0, 1, 2], 3)
-    blows = ((down | right) != 0) & (kinds != Kind.WALL) & (size >= 4)
-    stamper.stamp(
-        painter, camera, "wind", wind, np.where(blows, 4 * np.abs(down + right) + way, -1), centres
-    )
+    blows = ((down | right) != 0) & (ground.grid.kinds[ground.box.slices] != Kind.WALL)
+    ground.stamp("wind", draw, np.where(blows, 4 * np.abs(down + right) + way, -1))
 
-    cells = grid.cells[box.slices].astype(int)
+
+def _rewards(ground: _Ground) -> None:
+    grid, cells = ground.grid, ground.grid.cells[ground.box.slices].astype(int)
     texts = {
-        key: "•" if small else _reward_text(grid, key)
-        for key in np.unique(cells).tolist()
-        if key in grid.specials
+        key: _reward_text(grid, key) for key in np.unique(cells).tolist() if key in grid.specials
     }
 
-    def reward(painter: QPainter, key: int) -> None:
-        if small:
-            painter.fillPath(shapes.disc(0.22), QColor("#ffcf33"))
+    def draw(painter: QPainter, key: int) -> None:
+        if ground.size < BADGES_FROM:
+            painter.fillPath(shapes.disc(0.17, -0.3, -0.3), QColor("#ffcf33"))
         else:
             shapes.badge(painter, texts[key], -0.32, -0.32, QColor("#ffe28a"), shapes.INK)
 
-    stamper.stamp(
-        painter,
-        camera,
-        tuple(texts.items()),
-        reward,
-        np.where(cells > Kind.JUMP, cells, -1),
-        centres,
-    )
+    ground.stamp(tuple(texts.items()), draw, np.where(cells > Kind.JUMP, cells, -1))
 
-    def thin_walls(painter: QPainter, sides: int) -> None:
+
+def _thin_walls(ground: _Ground, theme: Theme) -> None:
+    def draw(painter: QPainter, sides: int) -> None:
         for below in (False, True):
             if sides >> below & 1:
-                shapes.thin_wall(painter, below, theme, max(0.11, 1 / size))
+                shapes.thin_wall(painter, below, theme, max(0.11, 1 / ground.size))
 
-    sides = grid.thin_walls[box.slices] @ np.array([1, 2])
-    stamper.stamp(painter, camera, ("thin", theme), thin_walls, np.where(sides, sides, -1), centres)
-    _jumps(painter, camera, grid)
+    sides = ground.grid.thin_walls[ground.box.slices] @ np.array([1, 2])
+    ground.stamp(("thin", theme), draw, np.where(sides, sides, -1))
+
+
+def paint_terrain(
+    painter: QPainter, stamper: Stamper, camera: Camera, area: QRectF, grid: Grid, theme: Theme
+) -> None:
+    box = camera.visible(area, grid.shape)
+
+    def stamp(name: object, draw: Drawing, keys: Integers) -> None:
+        stamper.stamp(painter, camera, name, draw, keys, camera.centres(box))
+
+    ground = _Ground(grid, box, camera.size, stamp)
+    _patterns(ground, theme)
+    if camera.size >= 9:
+        _lines(painter, camera, box, theme)
+    if camera.size >= 4 and grid.wind.any():
+        _wind(ground)
+    if grid.thin_walls.any():
+        _thin_walls(ground, theme)
+    if grid.specials:
+        _rewards(ground)
+        _jumps(painter, camera, grid)

@@ -73,13 +73,13 @@ class Exports:
             menu,
             "This Episode as GIF…",
             "An animation of the episode on show.",
-            partial(self._gif, "episode_frames"),
+            lambda: self._gif(engine.episode_frames),
         )
         action(
             menu,
             "The Whole Run as GIF…",
             "An animation from the first step to the last.",
-            partial(self._gif, "run_frames"),
+            lambda: self._gif(engine.run_frames),
         )
 
     @property
@@ -210,13 +210,12 @@ class Exports:
             lambda path, m: write_worksheet(path, m[0], m[1:], notation, caption),
         )
 
-    def _gif(self, frames: str) -> None:
+    def _gif(self, frames: Callable[["engine.Run"], Iterator[tuple[float, Moment]]]) -> None:
         options, look, caption = self.window.pages.stage.options, theme.current(), self._caption
 
         def work(run: "engine.Run", path: Path, job: Job[Path]) -> Path:
             from gui.export.animation import write_gif  # noqa: PLC0415 (Pillow would slow every launch)
 
-            moments: Iterator[tuple[float, Moment]] = getattr(engine, frames)(run)
-            return write_gif(path, moments, options, look, caption, job.report)
+            return write_gif(path, frames(run), options, look, caption, job.report)
 
         self._with_a_copy("Animations (*.gif)", ".gif", work, lambda path, _: None)

@@ -227,7 +227,8 @@ class Files:
             except (InputError, OSError):
                 orphan.lock.unlock()
                 continue
-            question = f"TD Lab was stopped with unsaved work: {state.world.name or 'an untitled world'}, from {when}."
+            name = state.world.name or "an untitled world"
+            question = f"TD Lab was stopped with unsaved work: {name}, from {when}."
             answer = dialogs.ask(
                 self.window, question, {"recover": "Recover", "discard": "Discard"}, "Later"
             )

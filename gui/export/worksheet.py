@@ -14,16 +14,15 @@ from gui.export.pictures import Picture, world_part
 from gui.panels.typesetting import sums_html, symbols_html, table_html
 from gui.theme import LIGHT
 
+_BLANKS = "target ______________ &nbsp;&nbsp; new value ______________"
+
 
 def worksheet_html(
     start: Moment, updates: Sequence[Moment], notation: Notation, caption: str
 ) -> str:
     sheet, method = engine.worksheet(updates), start.method
     rule = symbols_html(engine.symbols(method, notation), LIGHT)
-    questions = [
-        f"<li>{escape(item.question)}<br><br>target ______________ &nbsp;&nbsp; new value ______________<br></li>"
-        for item in sheet.items
-    ]
+    questions = [f"<li>{escape(item.question)}<br><br>{_BLANKS}<br></li>" for item in sheet.items]
     answers = [
         f"<li>{escape(item.question)}{sums_html(item.sums, LIGHT)}<br></li>" for item in sheet.items
     ]

@@ -10,7 +10,10 @@ from gui import theme
 from gui.widgets.text import tip
 
 WELCOME = "Press Run, or Space, to watch the agent learn. Draw in the world at any time, also while it runs."
-IN_THE_PAST = "This is the past. Step or Run replays what happened; changing anything starts a new future from here."
+IN_THE_PAST = (
+    "This is the past. Step or Run replays what happened; "
+    "changing anything starts a new future from here."
+)
 
 
 def news(snapshot: Snapshot, title: str) -> tuple[str, bool]:

@@ -17,6 +17,7 @@ from gui.widgets.fields import Choice
 from gui.widgets.layouts import column, row
 from gui.widgets.text import Line
 
+_NEEDS_THE_MODEL = "Arrows over V look one step ahead, which needs the model."
 _TWINS = (Layer.FIRST, Layer.SECOND)
 
 
@@ -76,4 +77,4 @@ class Stage(QWidget):
             or (settings.algorithm.follows_policy and settings.policy == "painted"),
         )
         self.view.show_scene(scene)
-        self.remark.say(scene.overlay.remark if scene.overlay else "")
+        self.remark.say(_NEEDS_THE_MODEL * bool(moment and moment.looks_ahead))

@@ -38,14 +38,12 @@ def _choice_html(explanation: "Explanation", look: theme.Theme) -> str:
 
 
 def _code_html(method: Method, phase: Phase | None, look: theme.Theme) -> str:
-    lines = [
-        f'<div style="margin-left: {12 * line.depth + 10}px; text-indent: -10px; {mark}">{subscripted(line.text)}</div>'
-        for line in engine.pseudocode(method)
-        for mark in [
-            f"background: {look.notice}; color: {look.roles[Role.OLD]}; font-weight: 600"
-            * (phase is not None and line.phase is phase)
-        ]
-    ]
+    current = f"background: {look.notice}; color: {look.roles[Role.OLD]}; font-weight: 600"
+    lines = []
+    for depth, text, own_phase in engine.pseudocode(method):
+        style = f"margin-left: {12 * depth + 10}px; text-indent: -10px; "
+        style += current if phase and own_phase is phase else ""
+        lines.append(f'<div style="{style}">{subscripted(text)}</div>')
     return "".join(lines)
 
 
@@ -56,7 +54,8 @@ def _alternatives_html(explanation: "Explanation", look: theme.Theme) -> str:
             engine.signed(value, 5) + f" if A′ is {escape(action)}" * bool(action)
             for action, value in targets.items()
         ]
-        name = f'<td style="color: {method.colour}; white-space: pre; padding-right: 8px">{escape(method.title)}</td>'
+        style = f"color: {method.colour}; white-space: pre; padding-right: 8px"
+        name = f'<td style="{style}">{escape(method.title)}</td>'
         rows.append(f"<tr>{name}<td>{'<br>'.join(figures[:_MOST_OPTIONS])}</td></tr>")
     return f"<table>{''.join(rows)}</table>"
 

@@ -54,7 +54,10 @@ class WorldForm(QWidget):
         self.name = TextField("Name", "Shown in the title and on exports.")
         self.name.setMaxLength(200)
         self.name.entered.connect(self._rename)
-        limit = f"From 1 to {engine.LARGEST_SIDE}. Changing the size starts a new run; Undo brings the old one back."
+        limit = (
+            f"From 1 to {engine.LARGEST_SIDE}. "
+            "Changing the size starts a new run; Undo brings the old one back."
+        )
         self.rows, self.columns = NumberField("Rows", limit), NumberField("Columns", limit)
         self.moves = Choice("Moves", "The actions that the agent has.", MOVE_TITLES)
         self.slip = ShareField(

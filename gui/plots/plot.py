@@ -48,7 +48,7 @@ class _Drawing(pyqtgraph.GraphicsObject):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return QRectF(self.parentItem().boundingRect()) if self.parentItem() else QRectF()
 
-    def paint(self, painter: QPainter, *ignored: Any) -> None:
+    def paint(self, painter: QPainter, *_: Any) -> None:
         area, plot = self.boundingRect(), self._plot
         painter.setClipRect(area)
         for mark in plot.chart.marks:
@@ -220,7 +220,7 @@ class Plot(pyqtgraph.GraphicsView):  # type: ignore[misc]
         for side, text in (("bottom", chart.x_label), ("left", chart.y_label)):
             axis = self.item.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setPen(look.line)
+            axis.setPen(QPen(QColor(look.line), 1))
             axis.setTextPen(look.muted)
             axis.setStyle(
                 tickFont=self.font(), maxTickLevel=1, maxTextLevel=1, tickLength=4, tickAlpha=255

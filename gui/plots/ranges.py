@@ -34,7 +34,8 @@ def y_range(chart: Chart, across: Range) -> Range:
         elif line.ranged and line.x.size:
             shown = np.isfinite(line.y) & (line.x >= across[0]) & (line.x <= across[1])
             every.append(line.y[shown])
-            later.append(line.y[shown & (line.x > _EARLY * line.x[-1])])
+            if line.style is not Style.FAINT:
+                later.append(line.y[shown & (line.x > _EARLY * line.x[-1])])
     values, settled = np.concatenate(every), np.concatenate([np.zeros(0), *later])
     if values.size == every[0].size:
         values = np.concatenate([values * 0, values * 2])
@@ -43,7 +44,8 @@ def y_range(chart: Chart, across: Range) -> Range:
     low, high = float(values.min()), float(values.max())
     if chart.trimmed and settled.size > 20:
         inner = np.append(np.quantile(settled, [0.03, 0.97], method="nearest"), every[0])
-        room = max(0.4 * np.ptp(inner), 0.5 * np.abs(inner).max())
+        is_raw = any(line.style is Style.FAINT for line in chart.series)
+        room = max(0.4 * np.ptp(inner), (1.0 if is_raw else 0.5) * np.abs(inner).max())
         low, high = max(low, inner.min() - room), min(high, inner.max() + room)
     margin = 0.07 * (high - low or abs(high) or 1)
     return _stepped(low - margin * (low != 0 or chart.trimmed), high + margin)

@@ -63,7 +63,10 @@ class Timeline(QWidget):
 
     def __init__(self, offered: Sequence[Plotted] = tuple(Plotted)) -> None:
         super().__init__()
-        lesson = "What to plot. The return is discounted from the episode's first step; the sum of rewards is not."
+        lesson = (
+            "What to plot. The return is discounted from the episode's first step; "
+            "the sum of rewards is not."
+        )
         self.choice = Choice(
             "Plot", lesson, {plotted: plotted.value for plotted in offered}
         ).roomy()

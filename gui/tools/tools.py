@@ -121,7 +121,10 @@ class Reward(Tool):
 
 class Jump(Tool):
     name, key, has_shapes = "Jump", "J", False
-    lesson = "Drag from a cell to where every action there leads. A click makes an exit, which ends the episode."
+    lesson = (
+        "Drag from a cell to where every action there leads. "
+        "A click makes an exit, which ends the episode."
+    )
 
     def __init__(self) -> None:
         self.reward = _reward_field("usual")
@@ -194,7 +197,10 @@ class ThinWall(Tool):
 
 class Policy(Tool):
     name, key = "Policy", "A"
-    lesson = "Paint a policy for a prediction method to evaluate. Arrows follow your drag; other cells act at random."
+    lesson = (
+        "Paint a policy for a prediction method to evaluate. "
+        "Arrows follow your drag; other cells act at random."
+    )
 
     def __init__(self) -> None:
         self.way = Choice(

@@ -22,7 +22,8 @@ parser.add_argument(
     "--peer",
     action="append",
     default=[],
-    help="a command to time beside `loop`, which prints JSON lines with `peer`, `case`, `algo` and steps a second as `wall`",
+    help="a command to time beside `loop`, which prints JSON lines with "
+    "`peer`, `case`, `algo` and steps a second as `wall`",
 )
 arguments = parser.parse_args()
 

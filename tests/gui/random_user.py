@@ -186,8 +186,18 @@ class RandomUser:
             self.user = User(self.home)
 
     def act(self, count, report=lambda number: None):
-        weights = {self.draw: 250, self.menu: 200, self.control: 200, self.run: 150, self.undo: 70, self.seek: 50,
-                   self.key: 50, self.open: 15, self.cancel: 14, self.close: 1}  # fmt: skip
+        weights = {
+            self.draw: 250,
+            self.menu: 200,
+            self.control: 200,
+            self.run: 150,
+            self.undo: 70,
+            self.seek: 50,
+            self.key: 50,
+            self.open: 15,
+            self.cancel: 14,
+            self.close: 1,
+        }
         handler = logging.Handler(logging.ERROR)
         handler.emit = lambda record: self.failures.append(logging.Formatter().format(record))
         with ExitStack() as stack:
@@ -226,8 +236,12 @@ def main(count, seed):
         faulthandler.dump_traceback_later(60, exit=True)
         if number % (count // 20) == 0:
             megabytes = psutil.Process().memory_info().rss / 1e6
-            print(f"{number:,} actions, {time.perf_counter() - began:.0f} s, {megabytes:.0f} MB, "
-                  f"{threading.active_count()} threads, {len(app.allWidgets())} widgets, {len(monkey.failures)} failures", flush=True)  # fmt: skip
+            print(
+                f"{number:,} actions, {time.perf_counter() - began:.0f} s, {megabytes:.0f} MB, "
+                f"{threading.active_count()} threads, {len(app.allWidgets())} widgets, "
+                f"{len(monkey.failures)} failures",
+                flush=True,
+            )
 
     with tempfile.TemporaryDirectory() as home:
         monkey = RandomUser(Path(home), seed)

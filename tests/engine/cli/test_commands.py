@@ -77,7 +77,8 @@ def test_every_method_runs_prints_and_traces(tdlab, method):
 
 def test_the_trace_has_every_digit(tdlab):
     data = tdlab(
-        "run cliff --method sarsa --gamma 0.9 --alpha 0.3 --max-steps 40 --episodes 300 --json --trace trace.csv"
+        "run cliff --method sarsa --gamma 0.9 --alpha 0.3 --max-steps 40 --episodes 300 "
+        "--json --trace trace.csv"
     )
     q, rows = {}, trace()
     for row in rows:
@@ -97,7 +98,8 @@ def test_the_trace_has_every_digit(tdlab):
 
 def test_compare_is_run_for_each_combination(tdlab):
     results = tdlab(
-        "compare cliff --method sarsa,q-learning --epsilon 0.1,0.2 --runs 5 --episodes 20 --json --csv curves.csv"
+        "compare cliff --method sarsa,q-learning --epsilon 0.1,0.2 --runs 5 --episodes 20 "
+        "--json --csv curves.csv"
     )
     alone = tdlab("run cliff --method q-learning --epsilon 0.1 --runs 5 --episodes 20 --json")
     assert (len(results), results[2] | {"seconds": 0}) == (4, alone | {"seconds": 0})
@@ -166,7 +168,8 @@ def python(code, **environment):
 def test_the_commands_import_no_qt_and_print_on_a_narrow_encoding():
     done = python(
         "import sys; from engine.cli.main import main\n"
-        "for line in 'run cliff', 'compare cliff --alpha .1,.2', 'solve cliff': assert not main(line.split(), None)\n"
+        "for line in 'run cliff', 'compare cliff --alpha .1,.2', 'solve cliff':\n"
+        "    assert not main(line.split(), None)\n"
         "assert not [name for name in sys.modules if name.startswith(('PySide6', 'gui'))]",
         PYTHONIOENCODING="cp1252",
     )

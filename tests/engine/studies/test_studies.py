@@ -114,9 +114,14 @@ def test_a_continuing_task_is_compared_by_reward_per_step(kind):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"runs": 0}, "runs must be"), ({"threads": 0}, "threads must be"), ({"measures": ["retrun"]}, "Did you mean 'return'"),
-     ({"measures": ["estimate"], "state": 40}, r"No agent acts in \[3, 4\]"), ({"measures": ["episodes"]}, "number of steps")],
-)  # fmt: skip
+    [
+        ({"runs": 0}, "runs must be"),
+        ({"threads": 0}, "threads must be"),
+        ({"measures": ["retrun"]}, "Did you mean 'return'"),
+        ({"measures": ["estimate"], "state": 40}, r"No agent acts in \[3, 4\]"),
+        ({"measures": ["episodes"]}, "number of steps"),
+    ],
+)
 def test_bad_requests_are_refused(options, cause):
     with pytest.raises(InputError, match=cause):
         compare(CLIFF, **options)
