@@ -100,7 +100,7 @@ from .runs.sheets import (
     table_rows as table_rows,
     value_rows as value_rows,
 )
-from .runs.snapshot import Setup as Setup, Snapshot as Snapshot
+from .runs.snapshot import Progress as Progress, Setup as Setup, Snapshot as Snapshot
 from .runs.warming import (
     warm_the_rest as warm_the_rest,
     warm_up as warm_up,

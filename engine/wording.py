@@ -1,13 +1,14 @@
 """Numbers as people read them."""
 
 import math
+import sys
 
 
 def number(value: float, digits: int = 4) -> str:
     """About that many significant digits, with thousands separators and no trailing zeros."""
     if not math.isfinite(value):
         return "?" if math.isnan(value) else "inf" if value > 0 else "-inf"
-    if value == 0:
+    if abs(value) < sys.float_info.min:
         return "0"
     if not 1e-4 <= abs(value) < 1e13:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")

@@ -88,6 +88,9 @@ class Document(QObject):
         self.viewed: State | None = None
         """The world and settings of an earlier time, while the user is looking at that."""
         self.path: Path | None = None
+        self.origin = ""
+        """The name of the file that it came from, where that is not one to save to."""
+        self._opened: State | None = state
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(_UNDO_LIMIT)
 
@@ -98,18 +101,21 @@ class Document(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return not self.undo_stack.isClean()
+        """Trying other settings on a world that has no file of its own is not work to be saved."""
+        opened, state = self._opened, self.state
+        untouched = opened and (opened.world, opened.lesson) == (state.world, state.lesson)
+        return not (self.undo_stack.isClean() or (untouched and self.path is None))
 
     @property
     def title(self) -> str:
-        return self.path.name if self.path else self.state.world.name or "Untitled"
+        return self.path.name if self.path else self.origin or self.state.world.name or "Untitled"
 
     def show(self, state: State) -> None:
         self.state, self.viewed = state, None
         self.changed.emit()
 
     def start_over(self, state: State, path: Path | None = None, modified: bool = False) -> None:
-        self.path = path
+        self.path, self.origin, self._opened = path, "", None if modified else state
         self.undo_stack.clear()
         if modified:
             self.undo_stack.resetClean()

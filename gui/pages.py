@@ -5,7 +5,8 @@ from collections.abc import Callable
 from enum import Enum
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from engine import Orders, Plotted, Runner, Shown, Snapshot
 from gui.canvas.view import WorldView
@@ -13,7 +14,7 @@ from gui.lessons.arena import Arena
 from gui.lessons.figures import Figures
 from gui.lessons.panel import ComparePanel
 from gui.panels.agent import AgentPanel
-from gui.panels.messages import Banner
+from gui.panels.messages import Banner, Memo
 from gui.panels.stage import Stage
 from gui.panels.world_form import WorldForm
 from gui.plots.timeline import Timeline
@@ -49,7 +50,7 @@ class Pages(QWidget):
     def __init__(self, session: Session, editor: Editor) -> None:
         super().__init__()
         self.session, self.document, self.page = session, session.document, Page.LEARN
-        self.tools, self.banner = Palette(editor), Banner()
+        self.tools, self.banner, self.memo = Palette(editor), Banner(), Memo()
         self.stage, self.arena = Stage(session, editor), Arena(editor)
         self.own_timeline, self.shared_timeline = (
             Timeline(),
@@ -68,7 +69,7 @@ class Pages(QWidget):
         self.tabs.addTab(self._side, "Agent")
         self.tabs.addTab(self.world_form, "World")
         self.upright, self.across = QSplitter(Qt.Orientation.Vertical), QSplitter()
-        self.upright.addWidget(boxed(column(self.banner, self._top, gap=0)))
+        self.upright.addWidget(boxed(column(self.memo, self.banner, self._top, gap=0)))
         self.upright.addWidget(self._bottom)
         self.across.addWidget(self.upright)
         self.across.addWidget(self.tabs)
@@ -155,7 +156,7 @@ class Pages(QWidget):
         self.fit_side_panel()
 
     def fit_side_panel(self) -> None:
-        side = self.fontMetrics().horizontalAdvance("0") * 50
+        side = QFontMetrics(QApplication.font()).horizontalAdvance("0") * 50
         self.across.setSizes([max(self.across.width() - side, 200), side])
 
     def apply_share(self) -> None:

@@ -28,12 +28,12 @@ class Theme:
         return QColor(self.line if role is None else self.roles.get(role, self.text))
 
     def of_series(self, colour: str, shade: float = 0.0) -> QColor:
-        """A method's colour, lighter by a shade, or the text's where there is none."""
+        """A method's colour, turned in hue by a shade, or the text's where there is none."""
         base = QColor(colour or self.text)
         if not shade:
             return base
-        hue = (base.hslHueF() + 0.13 * shade) % 1
-        return QColor.fromHslF(hue, base.hslSaturationF(), base.lightnessF() + 0.26 * shade)
+        hue = (base.hslHueF() + 0.3 * shade) % 1
+        return QColor.fromHslF(hue, base.hslSaturationF(), base.lightnessF() + 0.1 * shade)
 
 
 def _roles(*colours: str) -> dict[Role, str]:

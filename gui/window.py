@@ -27,7 +27,9 @@ from gui.widgets.actions import action
 from gui.widgets.text import Line
 
 FIRST_SIZE = QSize(1400, 820)
-_FIGURES_FOLLOW = "Draw in the world, and the figure follows. Learn steps through one agent in it."
+_FIGURES_FOLLOW = (
+    "Change the world or a setting, and the figure follows. Learn steps through one agent."
+)
 _MENUS = ("File", "Edit", "World", "Run", "View", "Lessons", "Help")
 
 
@@ -73,7 +75,7 @@ class MainWindow(QMainWindow):
         add_help(self, menus)
 
     def tell(self, text: str, is_problem: bool = False, lasting: bool = False) -> None:
-        """Say something above the world until the next edit or command or, if lasting, the next file."""
+        """Say something above the world until the next edit or command or, if lasting, until told otherwise."""
         if lasting:
             self._lasting, text = text, ""
         self._told = text, is_problem
@@ -105,7 +107,7 @@ class MainWindow(QMainWindow):
         self.session.runner.pause()
         self.pages.arena.dismiss()
         self.running.drive.setChecked(False)
-        self.tell("", lasting=True)
+        self.pages.memo.say("")
 
     def finish_typing(self) -> None:
         """A value that has been typed but not entered counts too."""

@@ -41,6 +41,11 @@ def _world(arguments: Namespace) -> World:
             f"Read as {DIALECTS[reading.dialect].title}. --dialect chooses another.",
             file=sys.stderr,
         )
+    for section in reading.sections:
+        print(
+            f"Only the world and its settings are used here. The window opens its {section}.",
+            file=sys.stderr,
+        )
     return replace(world, name=world.name or arguments.world)
 
 

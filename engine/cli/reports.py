@@ -149,9 +149,10 @@ def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> s
         rate = number(result.total_reward / result.steps)
         rows.append([label, *(with_margin(*figure) for figure in figures), rate])
     first = results[0]
+    intervals = ", with 95% intervals" * (first.runs > 1)
     length = counted(first.study.steps, "step") if first.study.steps else None
     length = length or counted(int(first.counts.sum()), "episode")
-    title = f"Mean {measure.key} on {name}, with 95% intervals: {counted(first.runs, 'run')} of {length}"
+    title = f"Mean {measure.key} on {name}{intervals}: {counted(first.runs, 'run')} of {length}"
     shown = [row[:-1] if first.first.mdp.can_end else [row[0], row[-1]] for row in rows]
     return "\n".join([title, columns(shown), *_cut_text(results)])
 

@@ -56,7 +56,7 @@ def read_episodes(text: str, needs_actions: bool) -> list[list[Step]]:
     """A line an episode. One that ends in a reward terminated; one that ends in a state was cut."""
     episodes: list[list[Step]] = []
     total = 0
-    for number, line in enumerate(text.lstrip("\ufeff").splitlines(), 1):
+    for number, line in enumerate(text.lstrip("\ufeff").replace(" / ", "\n").splitlines(), 1):
         line = _NUMBERING.sub("", line.partition("#")[0]).replace("->", " ").rstrip()
         repeat = _REPEAT.search(line[-40:])
         tokens = _TOKEN.findall(line[: -len(repeat[0])] if repeat else line)

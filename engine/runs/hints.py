@@ -7,9 +7,10 @@ import numpy as np
 
 import engine
 from engine.exact.truth import Truth
+from engine.learning.conditions import lasting_epsilon
 from engine.learning.task import episode_count
 from engine.runs.moment import Moment
-from engine.settings.methods import Driver
+from engine.settings.methods import Driver, Seeks
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.mdp import Mdp
 from engine.worlds.paths import Ending, likeliest_route
@@ -47,7 +48,7 @@ def world_hints(world: World, truth: Truth) -> Iterator[str]:
         never = "" if mdp.can_end else ", so no episode can end"
         yield f"The goal cannot be reached from a start{never}: open a way to it."
     elif not mdp.can_end:
-        cure = "; set γ below 1 for finite values" if optimal.start_value is None else ""
+        cure = ": draw a goal, or set γ below 1" if optimal.start_value is None else ""
         yield f"Nothing ends an episode here, so the curve shows reward per step{cure}."
     elif gamma < 1 and gamma ** ((steps := engine.fewest_steps(mdp)) - 1) < _FAINT:
         yield (
@@ -82,7 +83,12 @@ def learning_hints(moment: Moment, truth: Truth, greedy_return: float) -> Iterat
         exploring = " It earns less than that while it explores." * bool(settings.epsilon)
         yield f"Its greedy policy is now an optimal one.{exploring}"
         return
-    if agent.episodes < episode_count(mdp, settings.but(episodes=None)):
+    if method.seeks is Seeks.SOFT and lasting_epsilon(settings) and math.isfinite(greedy_return):
+        yield (
+            f"{method.title} seeks the best policy for an agent that keeps exploring, which may "
+            "be a safer one than the optimal policy."
+        )
+    elif agent.episodes < episode_count(mdp, settings.but(episodes=None)):
         yield "It is still learning: its greedy policy is not yet an optimal one."
     if mdp.is_certain and likeliest_route(mdp, moment.greedy).ending is not Ending.ENDS:
         yield "The greedy path loops; exploring and learning get the agent out."

@@ -131,12 +131,15 @@ class Moment(Tables):
     agent: Agent
     records: Records
     """The latest ticks, oldest first."""
+    episodes: Records
+    """Likewise, the latest episodes."""
 
     @classmethod
     def of(cls, world: World, task: Task, memory: Memory) -> "Moment":
         agent = frozen(copy_bytes(memory.agent))[0]
         rows = frozen(copy_bytes(memory.rows))
-        return cls(task, rows, world, agent, cls.records_of(memory))
+        episodes = _in_order(memory.episodes, int(agent.episodes))
+        return cls(task, rows, world, agent, cls.records_of(memory), episodes)
 
     @staticmethod
     def records_of(memory: Memory) -> Records:

@@ -116,10 +116,16 @@ def _episodes(
         points.smoothed(window),
         shade=shown.shade,
     )
-    if moment.agent.length and not shown.progress.in_the_past:
-        at, so_far = np.array([[curve.episodes + 1], [getattr(moment.agent, measure)]], float)
+    if not shown.progress.in_the_past:
+        at, so_far = np.array(
+            [
+                [curve.episodes + 1],
+                [getattr(moment.agent, measure) if moment.agent.length else np.nan],
+            ],
+            float,
+        )
         yield Series(
-            "",
+            "so far" * alone,
             colour,
             at,
             so_far,

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import engine
 from engine.errors import InputError
@@ -228,8 +228,9 @@ class Runner:
         try:
             idle = next(self._errand)
         except StopIteration as finish:
+            # In this order, so that whoever finds it no longer busy also finds the last snapshot.
+            self._publish(note=finish.value, active=False)
             self._stop()
-            self._publish(note=finish.value)
             return 0.0
         moment = self._snapshot.moment
         moved = moment is None or moment.place.ticks != pilot.run.ticks
@@ -286,7 +287,7 @@ class Runner:
         run = engine.Run(world, setup.settings, index=setup.run_index)
         return Pilot(run, self._analyst, lambda: self.speed, setup.settings)
 
-    def _publish(self, **changes: object) -> None:
+    def _publish(self, **changes: Any) -> None:
         progress = None
         if self._setup and (pilot := self._pilot):
             run, monitor = pilot.run, pilot.monitor
@@ -304,11 +305,11 @@ class Runner:
             )
             self._analyst.assess(progress.moment, progress.run)
         self._taken = False
-        self._snapshot = replace(
-            self._snapshot,
-            generation=self._snapshot.generation + 1,
-            setup=self._setup,
-            progress=progress,
-            active=self._command is not None,
-            **changes,  # type: ignore[arg-type]
-        )
+        generation, active = self._snapshot.generation + 1, self._command is not None
+        news: dict[str, Any] = {
+            "generation": generation,
+            "setup": self._setup,
+            "progress": progress,
+            "active": active,
+        }
+        self._snapshot = replace(self._snapshot, **(news | changes))

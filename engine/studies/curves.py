@@ -183,10 +183,17 @@ def learning_curves(
                     (mean * scale, margin * scale) for mean, margin in (f(measure) for f in spans)
                 ]
                 rows.append(([player.label, result.runs, result.truncated], figures))
-        heading = ["Agent", "Runs", "Cut", "Whole run", "Last fifth", "At the end"]
+        heading = [
+            "Agent",
+            "Runs",
+            "Episodes cut short",
+            f"{_measured(study)}: whole run",
+            "Last fifth",
+            "At the end",
+        ]
         runs = min((result.runs for result in results if result), default=figure.runs)
         how_many = (
-            f"Mean of {runs:,} runs of {length}, with 95% bands"
+            f"Mean of {runs:,} runs of {length}, with 95% intervals"
             if runs > 1
             else f"One run of {length}"
         )

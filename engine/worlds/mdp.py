@@ -103,7 +103,7 @@ class Mdp:
         """For each outcome, the next state. One past the last is a restart, and two past the end."""
         fell, ended = self.where(Happened.FELL), self.where(Happened.ENDED)
         beyond = [self.state_count, self.state_count + 1]
-        return np.select([fell, ended], beyond, self.outcomes["landing"]).astype(np.int32)
+        return np.select([fell, ended], beyond, self.outcomes["landing"].astype(np.int32))
 
     @cached_property
     def chances(self) -> Floats:

@@ -114,14 +114,27 @@ def layout_of(graph: Graph) -> Layout:
     top, left = np.min([*places, *(link.end for link in links)], axis=0) - _MARGINS
     bottom, right = np.max([*places, *(link.end for link in links)], axis=0) + _MARGINS
     fan = 2.4 * any(link.ends and link.end[1] > places[link.state][1] + 2 for link in links)
+    width, mirrored = right - left + fan, _reads_backwards(graph, places, links)
+
+    def placed(y: float, x: float) -> Place:
+        return y - top, width - (x - left) if mirrored else x - left
+
     return Layout(
-        [(y - top, x - left) for y, x in places],
-        [
-            link._replace(end=(link.end[0] - top, link.end[1] - left))
-            for link in links[:_MOST_LINKS]
-        ],
-        (bottom - top, right - left + fan),
+        [placed(*place) for place in places],
+        [link._replace(end=placed(*link.end)) for link in links[:_MOST_LINKS]],
+        (bottom - top, width),
     )
+
+
+def _reads_backwards(graph: Graph, places: list[Place], links: list[Link]) -> bool:
+    """Whether the actions called left and right mostly point the other way."""
+    ways = {"left": -1, "right": 1}
+    agreement = [
+        ways.get(graph.action_names(link.state)[link.action].lower(), 0)
+        * (link.end[1] - places[link.state][1])
+        for link in links[:_MOST_LINKS]
+    ]
+    return sum(agreement) < 0
 
 
 def state_at(graph: Graph, place: Place) -> int | None:
@@ -181,18 +194,17 @@ def _paint_link(
             QColor(theme.wall),
         )
     if size < 36:
+        if abs(end.x() - start.x()) <= 2.5 * size and chooses and size > 14:
+            name = scene.world.action_names(link.state)[link.action]
+            _write(painter, line.pointAtPercent(0.5) - QPointF(0, 9), name, colour)
         return
     value = ""
     if overlay and overlay.by_action is not None and chooses and tried and scene.options.numbers:
         value = f"Q {cell_text(overlay.by_action[link.state, link.action], 7)}"
-    if link.ends and end.x() > start.x() + 2 * size:
-        _write(
-            painter,
-            end + QPointF(0.2 * size, 0),
-            f"{link.label}    {value}",
-            colour,
-            Qt.AlignmentFlag.AlignLeft,
-        )
+    if link.ends and abs(across := end.x() - start.x()) > 2 * size:
+        side = Qt.AlignmentFlag.AlignLeft if across > 0 else Qt.AlignmentFlag.AlignRight
+        beside = end + QPointF(math.copysign(0.2 * size, across), 0)
+        _write(painter, beside, f"{link.label}    {value}", colour, side)
         return
     middle, gap = line.pointAtPercent(0.5), painter.fontMetrics().height() * 0.7
     above = -1 if link.ends or middle.y() <= (start.y() + end.y()) / 2 else 1
@@ -207,7 +219,8 @@ def paint_graph(painter: QPainter, camera: Camera, scene: Scene, theme: Theme) -
     centres = [camera.point(*place) for place in layout.places]
     painter.save()
     font = painter.font()
-    font.setPixelSize(round(min(max(size * 0.17, 10), 20)))
+    usual = 0.7 * painter.fontMetrics().height()
+    font.setPixelSize(round(min(max(size * 0.17, min(usual, size * 0.27), 10), 20)))
     painter.setFont(font)
     for link in layout.links:
         _paint_link(painter, camera, scene, link, centres[link.state], theme)

@@ -135,7 +135,7 @@ def badge(painter: QPainter, text: str, x: float, y: float, paper: QColor, ink: 
     """A label in a corner. It grows towards the middle."""
     writing = letters(text, 0.15)
     width = max(writing.boundingRect().width() + 0.1, 0.28)
-    x -= math.copysign(width - 0.28, x) / 2
+    x -= math.copysign(width - 0.28, x) / 2 * bool(x)
     plate = QPainterPath()
     plate.addRoundedRect(QRectF(x - width / 2, y - 0.14, width, 0.28), 0.14, 0.14)
     painter.fillPath(plate, paper)

@@ -92,7 +92,11 @@ def _rewards(ground: _Ground) -> None:
     }
 
     def draw(painter: QPainter, key: int) -> None:
-        if ground.size < BADGES_FROM:
+        if 12 <= ground.size < BADGES_FROM:
+            painter.translate(0, 0.14)
+            painter.scale(*[min(2.6, 7.5 / len(texts[key]))] * 2)
+            shapes.badge(painter, texts[key], 0, 0, QColor("#ffe28a"), shapes.INK)
+        elif ground.size < BADGES_FROM:
             painter.fillPath(shapes.disc(0.17, -0.3, -0.3), QColor("#ffcf33"))
         else:
             shapes.badge(painter, texts[key], -0.32, -0.32, QColor("#ffe28a"), shapes.INK)

@@ -134,7 +134,7 @@ class Editing:
         ):
             self.editor.float(piece)
             self.window.pages.focus_world()
-            self.window.tell("Click, or press Enter, to put it down. Escape drops it.")
+            self.window.tell("Click, or press Enter, to put it down. Escape cancels.")
         else:
             self.paste_anew()
 

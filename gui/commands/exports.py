@@ -16,7 +16,7 @@ from gui.export.pictures import Picture, chart_part, world_part
 from gui.export.worksheet import write_worksheet
 from gui.pages import Page
 from gui.widgets import dialogs
-from gui.widgets.actions import action
+from gui.widgets.actions import action, toggle
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -29,6 +29,9 @@ Rows = Iterable[Sequence[object]]
 class Exports:
     def __init__(self, window: "MainWindow", menu: QMenu) -> None:
         self.window, self.files = window, window.files
+        lesson = "Pictures are light, for print and slides, also when the window is dark."
+        self._on_white = toggle(menu, "Always on White", lesson, lambda on: None, on=True)
+        menu.addSeparator()
         signed = "Its caption gives the settings and the seed."
         for name, make, key in (
             ("World", self.world_picture, "W"),
@@ -83,6 +86,10 @@ class Exports:
         )
 
     @property
+    def _look(self) -> theme.Theme:
+        return theme.LIGHT if self._on_white.isChecked() else theme.current()
+
+    @property
     def _moment(self) -> Moment:
         moment = self.window.session.moment
         if moment is None:
@@ -119,12 +126,12 @@ class Exports:
             chart = Chart(
                 pictures=[Pictured(run.label, run.progress.moment) for run in pages.timeline.runs]
             )
-            return Picture([chart_part(chart)], self._chart().caption, theme.current())
-        return Picture([world_part(pages.stage.view.scene)], self._caption, theme.current())
+            return Picture([chart_part(chart)], self._chart().caption, self._look)
+        return Picture([world_part(pages.stage.view.scene)], self._caption, self._look)
 
     def plot_picture(self) -> Picture:
         chart = self._chart()
-        return Picture([chart_part(chart)], chart.caption, theme.current(), chart.title)
+        return Picture([chart_part(chart)], chart.caption, self._look, chart.title)
 
     def _curve_rows(self) -> Rows:
         return engine.chart_rows(self._chart(whole=True))
@@ -211,7 +218,7 @@ class Exports:
         )
 
     def _gif(self, frames: Callable[["engine.Run"], Iterator[tuple[float, Moment]]]) -> None:
-        options, look, caption = self.window.pages.stage.options, theme.current(), self._caption
+        options, look, caption = self.window.pages.stage.options, self._look, self._caption
 
         def work(run: "engine.Run", path: Path, job: Job[Path]) -> Path:
             from gui.export.animation import write_gif  # noqa: PLC0415 (Pillow would slow every launch)

@@ -141,6 +141,7 @@ class Files:
             self._replay(reading, path)
         elif self.may_drop_work():
             self.window.start_over(state, None if reading.dialect else path)
+            self.document.origin = path.name if path else ""
             self._remember(path)
             if reading.dialect:
                 self.window.tell(
@@ -165,7 +166,8 @@ class Files:
                 return
             if self.may_drop_work():
                 self.window.adopt(replayed.run)
-                self.window.tell(replayed.note, lasting=True)
+                self.document.origin = path.name if path else ""
+                self.window.pages.memo.say(replayed.note)
                 self._note = replayed.note
                 self._remember(path)
 
@@ -235,6 +237,7 @@ class Files:
             if answer == "recover" and self.may_drop_work():
                 self.window.start_over(state, modified=True)
                 recovery.adopt(orphan)
+                self.window.tell("Your work is back. Save it to keep it.")
                 return
             if answer == "discard":
                 orphan.path.unlink(missing_ok=True)

@@ -53,7 +53,7 @@ class AgentsForm(QWidget):
         opener = button(
             "Open under Learn", "Replay that run in the main view, to step through it.", self._open
         )
-        self.opening = boxed(row(QLabel("Its run number"), self.index, opener))
+        self.opening = boxed(row(QLabel("Look inside run"), self.index, opener))
         heading = row(QLabel("<b>Agents</b>"), None, self.adder, self.remover)
         self.setLayout(
             column(

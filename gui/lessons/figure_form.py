@@ -46,7 +46,9 @@ def _controls() -> dict[str, Any]:
         "episodes": NumberField(
             "Episodes", "The length of a run. In a sweep, of the short runs.", "automatic"
         ),
-        "steps": NumberField("Or steps", "The length of a run in steps, in place of episodes."),
+        "steps": NumberField(
+            "Steps instead", "The length of a run in steps, in place of episodes."
+        ),
         "long_runs": NumberField("Long runs", "For asymptotic performance. 0 leaves it out."),
         "long_episodes": NumberField("Their episodes", "The length of the long runs."),
     }
@@ -89,14 +91,11 @@ class FigureForm(QWidget):
         if name in _LISTS and value:
             parts = value.replace(";", " ").replace(", ", " ").split()
             value = [parse_number(part) for part in (parts if len(parts) > 1 else value.split(","))]
-        rival = {"episodes": "steps", "steps": "episodes"}.get(name)
+        # A length in steps replaces one in episodes, and a title was written for what was shown.
+        outdated = {"episodes": "steps", "steps": "episodes", "measure": "title", "kind": "title"}
+        changes = {name: value} | ({outdated[name]: None} if name in outdated and value else {})
         try:
-            self.figures.edit(
-                "Figure",
-                lambda figure: figure.but(
-                    **{name: value}, **({rival: None} if rival and value else {})
-                ),
-            )
+            self.figures.edit("Figure", lambda figure: figure.but(**changes))
             self.complaint.say("")
         except InputError as error:
             self.complaint.say(str(error))

@@ -2,18 +2,30 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
 import engine
 from engine import Assessment, Moment, Snapshot
 from gui import theme
-from gui.widgets.text import tip
+from gui.widgets.fields import button
+from gui.widgets.layouts import row
+from gui.widgets.text import explain, tip
 
-WELCOME = "Press Run, or Space, to watch the agent learn. Draw in the world at any time, also while it runs."
+WELCOME = "Press Run, or Space, to watch the agent learn."
+DRAW = "Draw in the world at any time, also while it runs."
 IN_THE_PAST = (
     "This is the past. Step or Run replays what happened; "
     "changing anything starts a new future from here."
 )
+
+
+def _episode_result(progress: engine.Progress) -> str:
+    moment = progress.moment
+    if moment.agent.length or not moment.place.episodes or moment.method.sweeps:
+        return ""
+    episode = moment.episodes[-1]
+    steps = engine.counted(int(episode.length), "step")
+    return f"Episode {moment.place.episodes:,} returned {engine.signed(episode.discounted)} in {steps}."
 
 
 def news(snapshot: Snapshot, title: str) -> tuple[str, bool]:
@@ -28,9 +40,9 @@ def news(snapshot: Snapshot, title: str) -> tuple[str, bool]:
         )
     hints = list(snapshot.assessment.hints) if snapshot.assessment else []
     if progress.in_the_past:
-        hints.insert(0, IN_THE_PAST)
+        hints = [_episode_result(progress), IN_THE_PAST, *hints]
     elif not progress.moment.place.ticks:
-        hints.append(WELCOME)
+        hints += [WELCOME, DRAW * isinstance(progress.moment.world, engine.Grid)]
     return " ".join(filter(None, [snapshot.note, *hints])), False
 
 
@@ -95,3 +107,20 @@ class Banner(QWidget):
                 painter.fillRect(self.rect(), theme.faded(look.warning, 0.14))
             painter.setPen(QColor(look.warning if self.is_problem else look.text))
             painter.drawText(area, flags, text)
+
+
+class Memo(QWidget):
+    """The note that came with a saved run, in full, until it is put away."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.words = QPlainTextEdit(readOnly=True)
+        explain(self.words, "Note", "The note that was saved with this run.")
+        self.setLayout(row(self.words, button("Hide", "Put the note away.", self.hide), margin=4))
+        self.hide()
+
+    def say(self, text: str) -> None:
+        self.words.setPlainText(text)
+        lines = sum(1 + len(line) // 100 for line in text.split("\n"))
+        self.setFixedHeight(min(lines, 6) * self.fontMetrics().lineSpacing() + 24)
+        self.setVisible(bool(text))

@@ -17,7 +17,7 @@ from gui.widgets.fields import Choice
 from gui.widgets.layouts import column, row
 from gui.widgets.text import Line
 
-_NEEDS_THE_MODEL = "Arrows over V look one step ahead, which needs the model."
+_NEEDS_THE_MODEL = "Arrows are not its policy: they look ahead from V, which needs the model."
 _TWINS = (Layer.FIRST, Layer.SECOND)
 
 

@@ -3,6 +3,7 @@
 from html import escape
 from typing import TYPE_CHECKING
 
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLabel, QWidget
 
 import engine
@@ -75,6 +76,9 @@ class StepPanel(QWidget):
             Note(rich=True) for _ in range(5)
         )
         self.diagram = Diagram()
+        bold = QFont()
+        bold.setBold(True)
+        self.verdict.setFont(bold)
         self.quiz = Switch(
             "Quiz", "Hide the target and the new value until you have typed your prediction."
         )
@@ -155,7 +159,7 @@ class StepPanel(QWidget):
             self.diagram.show_tree(None)
         else:
             self.heading.say(
-                explanation.heading if phases != [Phase.CHOOSE] else "Choosing an action"
+                explanation.heading if updated else f"Step {explanation.record.step:,}"
             )
             self.sums.say(sums_html(explanation.sums, look, ANSWERS if asking else ()) * updated)
             self.sums.setToolTip("" if asking else tip(self._in_full(explanation)))
@@ -200,7 +204,7 @@ class StepPanel(QWidget):
             return
         right = explanation.is_right(guess)
         self.verdict.say(
-            "Right."
+            "✓ Correct."
             if right
             else f"Not quite: you said {engine.signed(guess, 6)}. Follow the sums above."
         )

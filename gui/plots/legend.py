@@ -56,6 +56,9 @@ def paint_legend(
         if entry.style in (Style.BARS, Style.ENVELOPE):
             colour = theme.faded(look.of_series(entry.colour, entry.shade), 0.4)
             painter.fillRect(QRectF(place.left(), middle - size / 4, 1.2 * size, size / 2), colour)
+        elif entry.style is Style.POINTS:
+            ring = shapes.disc(3.2 * weight, place.left() + 0.8 * size, middle)
+            painter.strokePath(ring, pen_for(entry, look, weight))
         else:
             sample = shapes.path([(place.left(), middle), (place.left() + 1.2 * size, middle)])
             painter.strokePath(sample, pen_for(entry, look, weight))

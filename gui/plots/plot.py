@@ -18,7 +18,7 @@ from gui.theme import Theme, faded
 
 _DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
 _MOST_POINTS = 1200
-_NEVER = "never arrives"
+_NEVER = "greedy policy never arrives"
 
 
 def pen_for(line: Series, look: Theme, weight: float) -> QPen:
@@ -139,7 +139,10 @@ class _Drawing(pyqtgraph.GraphicsObject):  # type: ignore[misc]
             for at in zip(
                 x[np.isfinite(values)].tolist(), y[np.isfinite(values)].tolist(), strict=True
             ):
-                painter.fillPath(shapes.disc(radius, *at), pen.color())
+                if line.style is Style.POINTS:
+                    painter.strokePath(shapes.disc(radius, *at), pen)
+                else:
+                    painter.fillPath(shapes.disc(radius, *at), pen.color())
         never = x[np.isneginf(values)].tolist()
         for at in never:
             painter.fillRect(QRectF(at - 1, area.bottom() - 5, 2, 5), pen.color())

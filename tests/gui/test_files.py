@@ -84,7 +84,10 @@ def test_a_saved_run_opens_at_its_step_with_its_note(user, answers, tmp_path):
     other = User(tmp_path / "elsewhere")
     other.window.files.open(path)
     other.wait(lambda: other.moment and other.moment.place.steps)
-    assert (other.moment.checksum, "Why <b>this</b> step?" in other.banner) == (
+    assert (
+        other.moment.checksum,
+        other.pages.memo.words.toPlainText() == "Why <b>this</b> step?",
+    ) == (
         moment.checksum,
         True,
     )

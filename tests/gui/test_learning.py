@@ -238,7 +238,7 @@ def test_the_step_panel_shows_the_recorded_numbers_line_by_line(user):
 def test_the_quiz_hides_the_answer_everywhere_until_a_prediction_is_typed(user):
     step = user.pages.agent.step
     QTest.mouseClick(step.quiz, LEFT)
-    for guess, verdict in (lambda new: new, "Right"), (lambda new: new + 1, "Not quite"):
+    for guess, verdict in (lambda new: new, "Correct"), (lambda new: new + 1, "Not quite"):
         user.command("Step")
         user.settle()
         record = user.moment.record

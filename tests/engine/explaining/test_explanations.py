@@ -166,6 +166,7 @@ def test_the_a_and_b_episodes():
     "typed",
     [
         "A,0,B,0\nB,1 x2",
+        "A,0,B,0 / B,1 / B,1",
         "\ufeff1. A, 0, B, 0\r\n\r\n2. B, 1\r\n3) B; 1; T",
         "A 0 B 0  # first\nB\t1 ×2",
         "A, go, 0, B, go, 0\nB, go, 1 *2",

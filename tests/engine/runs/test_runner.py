@@ -168,7 +168,7 @@ def test_the_curve_shows_why_q_learning_earns_less_than_its_policy_is_worth(runn
     wait_for(lambda: not math.isnan(runner.take().progress.samples[-1].greedy_return))
     snapshot = runner.take()
     chart = engine.run_chart([Shown(snapshot.progress, snapshot.truth)], Plotted.RETURN)
-    raw, _, greedy = chart.series
+    raw, _, _, greedy = chart.series
     assert raw.y[300:].mean() < -35
     assert greedy.y[0] == pytest.approx(-65375.130399), (
         "with all actions tied, it is the random policy"

@@ -198,8 +198,8 @@ def test_11_maximization_bias():
     assert q_learning[24] == pytest.approx(93.233, abs=allowance(25.118, 10_000, 100_000))
     assert double[99] == pytest.approx(9.078, abs=allowance(28.73, 10_000, 100_000))
     assert double.min() > 5
-    estimates = lesson.chart(measure="estimate", state="B", runs=1000)
-    assert estimates.series[0].y[24] > 0 > estimates.marks[0].at == -0.1
+    (exploring,) = lesson.curves(agents=[{"settings": {"method": "double-q", "epsilon": 0.3}}])
+    assert 15 < exploring[-50:].mean() < 20
 
 
 def test_the_figure_follows_the_world():
