@@ -10,7 +10,7 @@ from contextlib import suppress
 from types import TracebackType
 
 from platformdirs import user_data_path
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 import engine
@@ -74,6 +74,13 @@ def main(app: QApplication, arguments: Namespace) -> int:
         window.files.take_in(lambda asked: engine.open_world(path, asked or dialect), path)
     window.show()
     tend(window)
-    QTimer.singleShot(0, window.session.start)
-    QTimer.singleShot(50, window.files.offer_recovery)
+
+    def begin() -> None:
+        window.session.start()
+        window.files.offer_recovery()
+
+    # Loading the engine holds the GIL for a while, so that waits until the window has been painted.
+    window.painted.connect(
+        lambda: QTimer.singleShot(0, begin), Qt.ConnectionType.SingleShotConnection
+    )
     return app.exec()

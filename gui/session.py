@@ -34,7 +34,7 @@ class Session(QObject):
         self.answered = False
         self._explanation: Explanation | None = None
         self._line: int | None = None
-        self._line_wanted = False
+        self._started = self._line_wanted = False
         self._glide_from = 0.0
         self._frame = document.state.world.frame
         self.timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=FRAME_MS)
@@ -43,8 +43,9 @@ class Session(QObject):
 
     def start(self) -> None:
         """Called once the window is up, since loading the engine takes a moment."""
-        self._on_edit()
+        self._started = True
         self.timer.start()
+        self._on_edit()
 
     def close(self) -> None:
         self.timer.stop()
@@ -137,7 +138,8 @@ class Session(QObject):
         state = self.document.state
         if state.world.frame != self._frame:
             self._frame, self.pinned = state.world.frame, None
-        self.runner.load(state.setup)
+        if self._started:
+            self.runner.load(state.setup)
         self._look_back()
         self.changed.emit()
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QMainWindow
 
 import engine
@@ -34,6 +34,8 @@ _MENUS = ("File", "Edit", "World", "Run", "View", "Lessons", "Help")
 
 
 class MainWindow(QMainWindow):
+    painted = Signal()
+
     def __init__(self, home: Path) -> None:
         """`home` is the folder for preferences and unsaved work."""
         super().__init__()
@@ -156,6 +158,10 @@ class MainWindow(QMainWindow):
         self.pages.shares = {page: page.top_share for page in Page}
         self.pages.apply_share()
         self.pages.fit_side_panel()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.painted.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasText() or event.mimeData().hasUrls())

@@ -132,7 +132,7 @@ def _window_parser() -> ArgumentParser:
         formatter_class=RawDescriptionHelpFormatter,
     )
     _add_world(parser, nargs="?")
-    parser.add_argument("--version", action="version", version=f"TD Lab {installed_version()}")
+    parser.add_argument("--version", action="store_true", help="print the version")
     return parser
 
 

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from importlib import import_module
 
-from engine.cli.arguments import parse
+from engine.cli.arguments import installed_version, parse
 from engine.errors import InputError
 
 REFUSED, INTERRUPTED = 2, 130
@@ -20,6 +20,9 @@ def main(arguments: Sequence[str], draw: Callable[[Namespace], int]) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         parsed = parse(arguments)
+        if getattr(parsed, "version", False):
+            print(f"TD Lab {installed_version()}")
+            return 0
         if parsed.command in (None, "render"):
             return draw(parsed)
         getattr(import_module("engine.cli.commands"), parsed.command)(parsed)

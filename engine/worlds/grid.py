@@ -186,7 +186,7 @@ class Grid(WorldBase):
     def problem(self) -> str | None:
         if not (self.cells == Kind.START).any():
             return "The world has no start. Put a start cell (S) on the map."
-        for key in np.unique(self.cells[self.kinds == Kind.JUMP]).tolist():
+        for key in dict.fromkeys(self.cells[self.kinds == Kind.JUMP].tolist()):
             to = self.specials[key].to
             if to is None:
                 continue
