@@ -55,7 +55,8 @@ def entry(function: _Function, name: str) -> _Function:
 
     Each name has cache files of its own, so that processes compiling at once cannot mix them up.
     """
-    function.__qualname__ = name
+    # The hash is in the name too, as numba turns to another folder if it cannot write to this one.
+    function.__qualname__ = f"{name}_{_folder().name}"
     with _lock:
         folder, users = _folder(), _config.CACHE_DIR
         _config.CACHE_DIR = str(folder)
@@ -68,4 +69,4 @@ def entry(function: _Function, name: str) -> _Function:
 
 
 def is_cached(name: str) -> bool:
-    return any(_folder().glob(f"*/*.{name}-*.nbc"))
+    return any(_folder().glob(f"*/*.{name}_{_folder().name}-*.nbc"))

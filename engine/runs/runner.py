@@ -206,9 +206,11 @@ class Runner:
             self._rested = time.perf_counter() + min(2 * (time.perf_counter() - began), 0.2)
             return 0.0
         with self._lock:
-            if self._snapshot.problem:
+            # A command that was given after an edit or a reset must not overtake it.
+            current = self._wanted is self._setup and not (self._resetting or self._interrupted)
+            if current and self._snapshot.problem:
                 self._commands.clear()
-            elif pilot and not self._command and self._commands and not self._interrupted:
+            elif current and pilot and self._commands and not self._command:
                 self._command = self._commands.popleft()
         if not (pilot and self._command):
             if interrupted or self._snapshot.active:

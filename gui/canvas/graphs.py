@@ -204,7 +204,8 @@ def _paint_link(
     if link.ends and abs(across := end.x() - start.x()) > 2 * size:
         side = Qt.AlignmentFlag.AlignLeft if across > 0 else Qt.AlignmentFlag.AlignRight
         beside = end + QPointF(math.copysign(0.2 * size, across), 0)
-        _write(painter, beside, f"{link.label}    {value}", colour, side)
+        words = (link.label, value) if across > 0 else (value, link.label)
+        _write(painter, beside, "    ".join(words), colour, side)
         return
     middle, gap = line.pointAtPercent(0.5), painter.fontMetrics().height() * 0.7
     above = -1 if link.ends or middle.y() <= (start.y() + end.y()) / 2 else 1

@@ -143,12 +143,13 @@ def badge(painter: QPainter, text: str, x: float, y: float, paper: QColor, ink: 
     painter.fillPath(writing.translated(x, y), ink)
 
 
-def wind(painter: QPainter, direction: Direction, strength: int, small: bool) -> None:
-    """A chevron for each unit of strength, in a corner where the cell has room for more."""
+def wind(painter: QPainter, direction: Direction, strength: int, badge: float) -> None:
+    """A chevron for each unit of strength: on a badge of that size in a corner, or across the cell."""
     painter.save()
-    if not small:
-        painter.translate(0.31, -0.31)
-        painter.scale(0.36, 0.36)
+    small = not badge
+    if badge:
+        painter.translate(0.49 - badge / 2, badge / 2 - 0.49)
+        painter.scale(badge, badge)
         painter.fillPath(disc(0.5), QColor(WIND))
     count = strength if strength <= 3 else 1
     for place in range(count):

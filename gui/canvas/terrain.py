@@ -65,7 +65,7 @@ class _Ground(NamedTuple):
 
 def _patterns(ground: _Ground, theme: Theme) -> None:
     def draw(painter: QPainter, kind: int) -> None:
-        if kind == Kind.START and ground.size < BADGES_FROM:
+        if kind == Kind.START and ground.size < 32:
             shapes.start_frame(painter)
         else:
             shapes.terrain(painter, kind, theme)
@@ -77,11 +77,12 @@ def _patterns(ground: _Ground, theme: Theme) -> None:
 
 def _wind(ground: _Ground) -> None:
     def draw(painter: QPainter, key: int) -> None:
-        shapes.wind(painter, COMPASS[key % 4], key // 4, ground.size < BADGES_FROM)
+        badge = max(0.36, 11 / ground.size) if ground.size >= 20 else 0.0
+        shapes.wind(painter, COMPASS[key % 4], key // 4, badge)
 
     down, right = np.moveaxis(ground.grid.wind[ground.box.slices].astype(int), -1, 0)
     way = np.select([down < 0, right > 0, down > 0], [0, 1, 2], 3)
-    blows = ((down | right) != 0) & (ground.grid.kinds[ground.box.slices] != Kind.WALL)
+    blows = ((down | right) != 0) & ground.grid.standable[ground.box.slices]
     ground.stamp("wind", draw, np.where(blows, 4 * np.abs(down + right) + way, -1))
 
 

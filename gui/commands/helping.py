@@ -38,10 +38,10 @@ def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
 
 def _section(title: str, keys: dict[str, str]) -> str:
     rows = "".join(
-        f"<tr><td>{escape(name)}</td><td><b>{escape(key)}</b></td></tr>"
+        f"<tr><td>{escape(name)}&nbsp;&nbsp;</td><td><b>{escape(key)}</b></td></tr>"
         for name, key in keys.items()
     )
-    return f'<h3>{title}</h3><table cellspacing="0" cellpadding="1" width="100%">{rows}</table>'
+    return f'<h3>{title}</h3><table cellspacing="0" cellpadding="0">{rows}</table>'
 
 
 def shortcut_sheet(window: QMainWindow, menus: dict[str, QMenu]) -> Sheet:
@@ -51,7 +51,7 @@ def shortcut_sheet(window: QMainWindow, menus: dict[str, QMenu]) -> Sheet:
     cells = "".join(f"<td>{''.join(parts[name] for name in names)}</td>" for names in columns)
     sheet, page = Sheet(window, "Shortcuts"), QTextBrowser()
     page.setAccessibleName("Shortcuts")
-    page.setHtml(f'<table cellspacing="14" width="100%"><tr>{cells}</tr></table>')
+    page.setHtml(f'<table cellspacing="10"><tr>{cells}</tr></table>')
     sheet.fill(column(page))
     sheet.resize(1120, 620)
     return sheet

@@ -17,7 +17,8 @@ from gui.widgets.fields import Choice
 from gui.widgets.layouts import column, row
 from gui.widgets.text import Line
 
-_NEEDS_THE_MODEL = "Arrows are not its policy: they look ahead from V, which needs the model."
+_NEEDS_THE_MODEL = "Arrows look ahead from V, which needs the model."
+_NOT_ITS_POLICY = " They are not its policy."
 _TWINS = (Layer.FIRST, Layer.SECOND)
 
 
@@ -77,4 +78,5 @@ class Stage(QWidget):
             or (settings.algorithm.follows_policy and settings.policy == "painted"),
         )
         self.view.show_scene(scene)
-        self.remark.say(_NEEDS_THE_MODEL * bool(moment and moment.looks_ahead))
+        remark = _NEEDS_THE_MODEL + _NOT_ITS_POLICY * settings.algorithm.follows_policy
+        self.remark.say(remark * bool(moment and moment.looks_ahead))

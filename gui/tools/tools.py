@@ -163,9 +163,7 @@ class Wind(Tool):
         return engine.blow(stroke.base, stroke.cells, self.way.value(), 0)
 
     def picture(self, painter: QPainter, theme: Theme) -> None:
-        painter.scale(2.7, 2.7)
-        painter.translate(-0.31, 0.31)
-        shapes.wind(painter, self.way.value(), self.strength.value(), small=False)
+        shapes.wind(painter, self.way.value(), self.strength.value(), badge=0.98)
 
 
 class ThinWall(Tool):
