@@ -8,6 +8,7 @@ import json
 import os
 import platform
 import subprocess
+import sys
 from importlib import import_module
 
 import engine
@@ -28,8 +29,9 @@ parser.add_argument(
 arguments = parser.parse_args()
 
 print(f"{platform.platform()}, Python {platform.python_version()}, {os.cpu_count()} cores")
-for key in ("solver", *(f"{name}:{width}" for width in (4, 8, 16) for name in engine.METHODS)):
-    warming.compile_now(key)
+# The compiler's memory is never given back, so it works in a process of its own, as in the app.
+variants = [f"{name}:{width}" for width in (4, 8, 16) for name in engine.METHODS]
+subprocess.run([sys.executable, "-m", warming.__name__, warming.SOLVER, *variants], check=True)
 for command in arguments.peer:
     for line in subprocess.check_output(command, shell=True, text=True).splitlines():
         case = json.loads(line)
