@@ -45,8 +45,10 @@ class Analyst:
         self.failure: str | None = None
         self.version = 0
         """Goes up whenever it has something new to show."""
-        self._present: tuple[Moment | None, int] = None, 0
-        self._samples: deque[tuple[Sample, Tables]] = deque()
+        self._present: tuple[Moment | None, int, int] = None, 0, 0
+        """The moment to assess, its run, and the number of that request."""
+        self._samples: deque[tuple[Sample, Tables, int]] = deque()
+        """Each waits for a later request than the one it names, which tells if its task is new."""
         self._known: tuple[Task, Truth, tuple[str, ...]] | None = None
         self._greedy: tuple[Task, bytes, float] | None = None
         self._wake, self._closing = threading.Event(), threading.Event()
@@ -55,14 +57,14 @@ class Analyst:
 
     def assess(self, moment: Moment, run: int) -> None:
         """The newest request wins."""
-        self._present = moment, run
+        self._present = moment, run, self._present[2] + 1
         self._wake.set()
 
     def has_room_for(self, tables: Tables) -> bool:
         return len(self._samples) < min(_LONGEST_QUEUE, _QUEUE_BYTES // tables.rows.nbytes)
 
     def measure(self, sample: Sample, tables: Tables) -> None:
-        self._samples.append((sample, tables))
+        self._samples.append((sample, tables, self._present[2]))
         self._wake.set()
 
     def close(self) -> None:
@@ -75,7 +77,7 @@ class Analyst:
         done, rested, rested_briefly = None, 0.0, 0.0
         while self._wake.wait() and not self._closing.is_set():
             self._wake.clear()
-            (moment, run), began = self._present, time.perf_counter()
+            (moment, run, request), began = self._present, time.perf_counter()
             fresh = moment is not None and (done is None or moment.task is not done.task)
             try:
                 if not warm_solver(self._closing):
@@ -90,8 +92,8 @@ class Analyst:
                     now = time.perf_counter()
                     rested_briefly = now + min(now - began, 0.2)
                     rested = now + max(_SHORTEST_REST, min(_REST * (now - began), 1.0))
-                elif self._samples and not fresh:
-                    sample, tables = self._samples.popleft()
+                elif self._samples and self._samples[0][2] < request and not fresh:
+                    sample, tables, _ = self._samples.popleft()
                     # Solving again for a world that has since been edited would hold up the present one.
                     if self._known and self._known[0] is tables.task:
                         sample.rms_error, sample.greedy_return = self._measured(

@@ -185,11 +185,13 @@ def _series(
         )
     elif shown.progress.episode_count is None:
         x, total = _sampled(shown, axis, "total_reward")
+        # Samples from when the world had episodes can share a step.
+        x, firsts = np.unique(x, return_index=True)
         yield Series(
             shown.label or "over each lap",
             colour,
             x[1:],
-            np.diff(total) / np.diff(x),
+            np.diff(total[firsts]) / np.diff(x),
             shade=shown.shade,
         )
     else:

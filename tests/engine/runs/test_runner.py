@@ -1,4 +1,6 @@
 import math
+import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,6 +22,8 @@ from engine import (
     load_world,
 )
 from engine.learning.records import Why
+from engine.runs.analyst import Analyst
+from engine.runs.monitor import Sample
 from tests.support import grid, wait_for
 
 CLIFF = load_world("cliff")
@@ -174,6 +178,24 @@ def test_the_curve_shows_why_q_learning_earns_less_than_its_policy_is_worth(runn
         "with all actions tied, it is the random policy"
     )
     assert (greedy.y.min(), greedy.y[-1], chart.marks[0].at) == (-math.inf, -13, -13)
+
+
+def test_a_sample_that_comes_before_its_task_is_known_is_still_measured(runner):
+    moment = after(runner, loading=setup()).moment
+    analyst, sample = Analyst(), Sample(moment.place, 0.0)
+    analyst.measure(sample, moment)
+    time.sleep(0.1)
+    analyst.assess(moment, 1)
+    assert wait_for(lambda: not math.isnan(sample.greedy_return))
+    analyst.close()
+    assert sample.greedy_return == pytest.approx(-65375.130399)
+
+
+def test_samples_at_the_same_step_make_no_empty_lap(runner):
+    world = grid("S.", rewards={"step": 2})
+    progress = after(runner, *[runner.episode] * 2, loading=setup(world, gamma=0.5)).progress
+    doubled = replace(progress, samples=(*progress.samples, progress.samples[-1]))
+    assert engine.run_chart([Shown(doubled, None)], Plotted.RETURN).series[0].y.tolist() == [2, 2]
 
 
 def test_a_continuing_task_is_plotted_as_reward_per_step(runner):
