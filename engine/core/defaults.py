@@ -1,16 +1,23 @@
 """The settings that nobody gave. They are meant to learn, which `python -m tests.survey` checks."""
 
 import math
+from functools import lru_cache
+
+import numpy as np
 
 from engine.settings.options import Settings
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.world import World
+from engine.worlds.mdp import Happened, Mdp
+from engine.worlds.world import World, compile_world
 
 FEWEST_EPISODES = 500
 _FEWEST_PAIRS, _FEWEST_PAIRS_WITH_CHANCE = 150, 625
 """For control, a smaller world takes as long as one with this many pairs of state and action."""
-_THOROUGH = {"simulations": 10_000, "horizon": 300}
-_MOST_FOR_THOROUGH = 200
+THOROUGH = {"simulations": 10_000, "horizon": 300}
+SMALL, _MIDDLING = 200, 1000
+"""The most states of a small world, and of one of middling size."""
+_FEWEST_ENDINGS = 50
+"""How many of the thorough simulations from the start must be expected to end, in a middling world."""
 
 
 def round_up(episodes: float) -> int:
@@ -44,16 +51,32 @@ def _with_step_size(world: World, given: Settings, settings: Settings) -> Settin
     return settings.but(alpha_hold=episodes_to_spread(settings, estimates))
 
 
-def _with_simulations(world: World, settings: Settings) -> Settings:
-    """In a small world the most simulations find the best action, if they are not too long.
+def _chance_of_ending(mdp: Mdp, steps: int) -> float:
+    """Of random play from a start, within that many steps."""
+    at_once = mdp.total(mdp.where(Happened.ENDED))
+    chances = np.zeros(mdp.state_count)
+    for _ in range(steps):
+        later = mdp.total(np.append(chances, (mdp.start_value(chances), 0.0))[mdp.onward])
+        chances = ((at_once + later) * mdp.available).sum(axis=1) / np.maximum(mdp.action_counts, 1)
+    return mdp.start_value(chances)
 
-    In most large ones, or beside a cliff, no number does, and more would only keep the user waiting.
-    """
+
+@lru_cache(maxsize=8)
+def _repays_thoroughness(world: World) -> bool:
+    """Whether the most simulations can find the best action. If not, they only keep the user waiting."""
     has_cliff = isinstance(world, Grid) and (world.kinds == Kind.CLIFF).any()
-    chosen = not settings.given.keys().isdisjoint(_THOROUGH)
-    if chosen or has_cliff or world.state_count > _MOST_FOR_THOROUGH:
-        return settings
-    return settings.but(**_THOROUGH)
+    if has_cliff or world.state_count > _MIDDLING:
+        return False
+    if world.state_count <= SMALL:
+        return True
+    ending = _chance_of_ending(compile_world(world), THOROUGH["horizon"])
+    return ending * THOROUGH["simulations"] >= _FEWEST_ENDINGS
+
+
+def _with_simulations(world: World, settings: Settings) -> Settings:
+    if settings.given.keys().isdisjoint(THOROUGH) and _repays_thoroughness(world):
+        return settings.but(**THOROUGH)
+    return settings
 
 
 def _usual_policy(world: World) -> str:

@@ -3,7 +3,7 @@
 import math
 
 from engine import exact
-from engine.core.defaults import FEWEST_EPISODES, episodes_to_spread, round_up
+from engine.core.defaults import FEWEST_EPISODES, SMALL, THOROUGH, episodes_to_spread, round_up
 from engine.core.state import StopAt
 from engine.core.task import Task, check_episodes
 from engine.exact.solution import chances_of
@@ -31,7 +31,9 @@ def _rollouts(task: Task) -> int:
     random = chances_of(mdp.available, mdp.available, 1.0)
     length = exact.episodes_of(mdp, 1.0, random).length
     if not length < settings.horizon:
-        return _FEWEST_ROLLOUTS
+        # Along a long way many choices are close, and it takes more episodes to show their shares.
+        is_thorough = settings.simulations == THOROUGH["simulations"]
+        return _FEWEST_ROLLOUTS * (3 if is_thorough and mdp.state_count > SMALL else 1)
     affordable = _SIMULATED_STEPS / (settings.simulations * mdp.width * length**2)
     return min(max(int(affordable) // 10 * 10, _FEWEST_ROLLOUTS), _MOST_ROLLOUTS)
 

@@ -9,7 +9,7 @@ from engine.core.preparing import truth_for
 from engine.exact.episodes import episodes_of
 from engine.worlds.world import compile_world
 from tests.support import graph, grid, records
-from tests.survey import survey
+from tests.survey import survey, world_named
 
 COIN = graph(("A", "go", None, 0, 0.5), ("A", "go", None, 2, 0.5))
 
@@ -24,6 +24,14 @@ def test_the_defaults_learn(method, world):
         )
     found = survey(method, world, range(3 if method in ("mc-control", "rollout") else 10))
     assert found.learns, found.why
+
+
+@pytest.mark.parametrize(
+    ("world", "simulations"),
+    [("maze", 10_000), ("empty-2x", 10_000), ("maze-2x", 100), ("cliff", 100)],
+)
+def test_rollout_is_thorough_only_where_that_can_find_the_way(world, simulations):
+    assert resolve(world_named(world, 0), Settings(method="rollout")).simulations == simulations
 
 
 def test_a_settling_step_size_is_held_then_falls_and_starts_again_on_a_change():
