@@ -7,7 +7,7 @@ from engine.core.rng import below, draw, fraction, normal
 from engine.core.rules import action_count, choice_count
 from engine.core.state import GRAPH_WIDTH, Row, Sim
 from engine.jit import compiled, unsigned
-from engine.worlds.mdp import Effect, Happened
+from engine.mdp.table import Effect, Happened
 
 _ENDED, _FELL = Happened.ENDED.value, Happened.FELL.value
 _NEGLIGIBLE = 1e-300

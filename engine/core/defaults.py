@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
+from engine.mdp.table import Happened, Mdp
 from engine.settings.options import Settings
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.mdp import Happened, Mdp
 from engine.worlds.world import World, compile_world
 
 FEWEST_EPISODES = 500

@@ -30,9 +30,9 @@ from engine.core.task import Task
 from engine.core.totals import Totals
 from engine.core.variants import Variant
 from engine.errors import InputError
+from engine.mdp.table import Happened, Mdp
 from engine.settings.methods import Driver
 from engine.settings.options import Settings
-from engine.worlds.mdp import Happened, Mdp
 
 MOST_COUNTS = 8_000_000
 NO_PROBE = Probe(np.zeros(0, np.uint32), np.zeros((0, 1)))

@@ -9,9 +9,9 @@ from engine.core.conditions import lasting_epsilon
 from engine.core.task import Task, check_task
 from engine.exact.solution import Solution, chances_of
 from engine.exact.truth import Truth
+from engine.mdp.table import Mdp
 from engine.settings.methods import Seeks
 from engine.settings.options import Settings
-from engine.worlds.mdp import Mdp
 from engine.worlds.policies import stated_policy
 from engine.worlds.world import World, compile_world
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from engine.arrays import Flags, Floats
 from engine.errors import InputError
+from engine.mdp.table import Mdp
 from engine.settings.methods import Driver
 from engine.settings.options import Settings
-from engine.worlds.mdp import Mdp
 
 LONGEST_TRAJECTORY = 5_000_000
 MOST_SIMULATED_STEPS = 10_000_000

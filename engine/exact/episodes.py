@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.exact.problem import Problem, problem_of
 from engine.exact.undiscounted import best_totals
-from engine.worlds.mdp import Mdp
+from engine.mdp.table import Mdp
 
 
 class Episodes(NamedTuple):

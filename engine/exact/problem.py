@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.arrays import Flags, Floats
-from engine.worlds.mdp import Happened, Mdp
+from engine.mdp.table import Happened, Mdp
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Flags, Floats, frozen
-from engine.worlds.mdp import Mdp
+from engine.mdp.table import Mdp
 
 TIE = 1e-10
 """Action values this close, relative to their size, are equal: rounding must not decide a tie."""

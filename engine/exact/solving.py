@@ -9,8 +9,8 @@ from engine.exact.problem import Problem, problem_of
 from engine.exact.searches import lasting, routes_to
 from engine.exact.solution import Solution, chances_of
 from engine.exact.undiscounted import best_totals
+from engine.mdp.table import Mdp
 from engine.settings.options import Settings
-from engine.worlds.mdp import Mdp
 from engine.worlds.policies import stated_policy
 from engine.worlds.world import World, compile_world
 

@@ -9,7 +9,7 @@ import numpy as np
 from engine import exact
 from engine.arrays import Flags, Floats
 from engine.exact.solution import Solution
-from engine.worlds.paths import Route, likeliest_route
+from engine.mdp.routes import Route, likeliest_route
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from engine.exact.solution import why_not_finite
 from engine.exact.truth import Truth
+from engine.mdp.table import Happened
 from engine.runs.state import RunState
 from engine.wording import signed
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.mdp import Happened
 
 _MOST_ACTIONS = 12
 _MOST_LANDINGS = 4

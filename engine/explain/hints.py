@@ -7,9 +7,9 @@ import numpy as np
 
 from engine import exact
 from engine.exact.truth import Truth
+from engine.mdp.table import Mdp
 from engine.runs.state import RunState
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.mdp import Mdp
 from engine.worlds.world import World
 
 _FAINT = 1e-3

@@ -12,11 +12,11 @@ from engine.core.state import Row, Sim
 from engine.core.updating import target_of
 from engine.exact.solution import chances_of
 from engine.explain.undoing import before_updates
+from engine.mdp.table import Happened
 from engine.runs.state import RunState
 from engine.settings.methods import METHODS, Driver, Family, Method
 from engine.wording import signed
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.mdp import Happened
 from engine.worlds.moves import COMPASS
 from engine.worlds.world import World
 

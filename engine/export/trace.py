@@ -5,9 +5,9 @@ from typing import Any
 
 from engine.core.records import NO_ACTION, NO_STATE, RECORD, Tick, Why
 from engine.core.state import RECORDS_KEPT, StopAt
+from engine.mdp.table import Happened
 from engine.runs.run import Run
 from engine.worlds.grid import Grid
-from engine.worlds.mdp import Happened
 
 COLUMNS = (
     *("step", "episode", "state", "action", "reward", "next_state", "next_action"),

@@ -10,8 +10,8 @@ from gymnasium.spaces import Discrete
 from engine.errors import InputError
 from engine.files.layers import write_map
 from engine.files.reading import load_world
+from engine.mdp.table import Branch
 from engine.worlds.grid import Grid
-from engine.worlds.mdp import Branch
 from engine.worlds.world import World, compile_world
 
 Entry = tuple[float, int, float, bool]

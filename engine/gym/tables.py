@@ -16,7 +16,7 @@ from engine.arrays import Flags, Integers
 from engine.errors import InputError, excerpt
 from engine.files.schema import world_from
 from engine.gym.environment import WorldEnv
-from engine.worlds.mdp import Mdp
+from engine.mdp.table import Mdp
 from engine.worlds.world import World, compile_world
 
 Env = gymnasium.Env[Any, Any]

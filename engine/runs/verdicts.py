@@ -8,10 +8,10 @@ import numpy as np
 from engine import exact
 from engine.exact.solution import why_not_finite
 from engine.exact.truth import Truth
+from engine.mdp.table import Happened
 from engine.runs.state import ValueTables
 from engine.settings.methods import Driver
 from engine.wording import number, signed
-from engine.worlds.mdp import Happened
 from engine.worlds.world import World
 
 TOLERANCE = 0.1

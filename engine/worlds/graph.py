@@ -10,9 +10,9 @@ import numpy as np
 from pydantic import Field
 
 from engine.errors import InputError, excerpt, suggestion
+from engine.mdp.table import OUTCOME, Happened, Mdp
 from engine.validation import Amount, Chance, Checked, Spread
 from engine.worlds.base import WorldBase
-from engine.worlds.mdp import OUTCOME, Happened, Mdp
 
 MOST_TRANSITIONS = 100_000
 MOST_ACTIONS = 1_024

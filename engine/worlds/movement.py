@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.arrays import Floats, Integers, Records
+from engine.mdp.table import OUTCOME, Happened, Mdp
 from engine.worlds.grid import LEAVING, Grid, Kind
-from engine.worlds.mdp import OUTCOME, Happened, Mdp
 from engine.worlds.moves import DOWN, LEFT, RIGHT, UP, Direction
 
 _GUSTS = ((-1, Happened.LULL), (0, 0), (1, Happened.GUST))

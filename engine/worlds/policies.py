@@ -4,7 +4,7 @@ import numpy as np
 
 from engine.arrays import Flags
 from engine.errors import InputError
-from engine.worlds.mdp import Mdp
+from engine.mdp.table import Mdp
 from engine.worlds.world import World
 
 

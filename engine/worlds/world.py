@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import lru_cache
 
 from engine.errors import InputError
+from engine.mdp.table import Mdp
 from engine.settings.options import Settings
 from engine.worlds.graph import Graph, compile_graph
 from engine.worlds.grid import Grid
-from engine.worlds.mdp import Mdp
 from engine.worlds.movement import compile_grid
 
 World = Grid | Graph

@@ -9,9 +9,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
+from engine.mdp.routes import likeliest_route
 from engine.wording import signed
 from engine.worlds.graph import Graph, Transition
-from engine.worlds.paths import likeliest_route
 from gui.canvas import shapes
 from gui.canvas.camera import Camera
 from gui.canvas.colours import is_light

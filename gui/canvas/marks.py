@@ -10,11 +10,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 from engine.arrays import Flags
 from engine.core.records import MOVING, Record
 from engine.explain.notation import Role
+from engine.mdp.routes import Ending, Route, likeliest_route
+from engine.mdp.table import Happened
 from engine.wording import signed
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.mdp import Happened
 from engine.worlds.moves import DIRECTIONS
-from engine.worlds.paths import Ending, Route, likeliest_route
 from gui.canvas import shapes
 from gui.canvas.camera import Camera
 from gui.canvas.scene import Scene

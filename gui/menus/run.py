@@ -9,11 +9,11 @@ from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QToolBar
 
 from engine.core.state import Watch
+from engine.mdp.table import Happened
 from engine.runner.commands import FLAT_OUT, Until
 from engine.runner.runner import DEFAULT_SPEED, Runner
 from engine.wording import signed
 from engine.worlds.grid import Grid
-from engine.worlds.mdp import Happened
 from gui import icons
 from gui.model.notices import Notices
 from gui.pages import Page, Pages

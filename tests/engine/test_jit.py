@@ -43,7 +43,7 @@ def test_a_second_process_compiles_nothing():
 
 
 SEARCH = (
-    "import engine; from engine.worlds.reaching import spread; from engine.jit import is_cached;"
+    "import engine; from engine.mdp.reaching import spread; from engine.jit import is_cached;"
     "from engine.worlds.world import compile_world;"
     "found = compile_world(engine.load_world('cliff')).reachable.sum();"
     "print(found, len(spread.stats.cache_misses), is_cached('spread_forward'))"

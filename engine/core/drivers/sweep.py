@@ -9,7 +9,7 @@ from engine.core.rules import action_count
 from engine.core.state import Row, Sim
 from engine.core.updating import Rule, find_greedy, replacement, state_value, target_of
 from engine.jit import compiled
-from engine.worlds.mdp import Effect
+from engine.mdp.table import Effect
 
 _TIE = 1e-12
 _STILL = 1e-13

@@ -12,9 +12,9 @@ from engine.experiments.figures import chart_of
 from engine.experiments.lessons import lesson_from
 from engine.files.reading import open_world, read_any
 from engine.files.writing import world_text
+from engine.mdp.routes import Ending, likeliest_route
 from engine.worlds import edits
 from engine.worlds.grid import Kind
-from engine.worlds.paths import Ending, likeliest_route
 from tests.support import RIGHT, allowance
 
 

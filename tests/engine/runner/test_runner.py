@@ -11,6 +11,7 @@ from engine.core.defaults import resolve
 from engine.core.records import Why
 from engine.core.state import StopAt, Watch
 from engine.exact.solving import greedy_return
+from engine.mdp.table import Happened
 from engine.runner.commands import FLAT_OUT, Until
 from engine.runner.evaluator import Evaluator
 from engine.runner.monitor import Sample
@@ -18,7 +19,6 @@ from engine.runner.runner import Runner
 from engine.runner.snapshot import Setup
 from engine.worlds import edits
 from engine.worlds.grid import Kind
-from engine.worlds.mdp import Happened
 from tests.support import grid, wait_for
 
 CLIFF = load_world("cliff")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 
 from engine import load_world, solve
+from engine.mdp.table import Happened
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.mdp import Happened
 from engine.worlds.world import compile_world
 from tests.support import DOWN, LEFT, RIGHT, STAY, UP, UP_RIGHT, grid, grids
 

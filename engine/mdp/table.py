@@ -165,7 +165,7 @@ class Mdp:
     def reached_by(self, taken: Flags) -> Flags:
         """The states in which an agent can come to act, if it takes only these actions."""
         # Imported here, so that a world can be read and drawn before numba has loaded.
-        from engine.worlds.reaching import spread  # noqa: PLC0415
+        from engine.mdp.reaching import spread  # noqa: PLC0415
 
         reached, queue = np.zeros(self.state_count, bool), np.zeros(self.state_count, np.int64)
         reached[self.starts], queue[: len(self.starts)] = True, self.starts

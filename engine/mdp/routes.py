@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Flags
-from engine.worlds.mdp import Mdp
+from engine.mdp.table import Mdp
 
 
 class Ending(Enum):
