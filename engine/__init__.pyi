@@ -4,7 +4,6 @@ from .checking.homework import (
 )
 from .core.measures import Measure as Measure
 from .errors import InputError as InputError
-from .exact.solving import solve as solve
 from .experiments.comparing import compare as compare
 from .experiments.lessons import built_in_lessons as built_in_lessons
 from .files.reading import built_in_worlds as built_in_worlds, load_world as load_world
@@ -14,3 +13,4 @@ from .runs.run import Run as Run
 from .runs.saving import load_run as load_run, save_run as save_run
 from .settings.methods import METHODS as METHODS
 from .settings.options import Settings as Settings
+from .tasks.solving import solve as solve

@@ -13,9 +13,9 @@ from platformdirs import user_data_path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from engine.core.precompile import precompile_the_rest
 from engine.files.dialects import AmbiguousMapError
 from engine.files.reading import locate, open_world
+from engine.tasks.precompile import precompile_the_rest
 from gui import icons, theme
 from gui.window import MainWindow
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import engine
-from engine.core import precompile
+from engine.tasks import precompile
 from gui.requirements import missing_libraries
 from tests.support import ROOT
 

@@ -22,11 +22,9 @@ from engine.core import rules
 from engine.core.acting import Move, bare_move
 from engine.core.drivers import batch, episodic
 from engine.core.loop import begin
-from engine.core.machine import Machine
 from engine.core.recording import record
 from engine.core.records import NO_ACTION, NO_STATE, Record, Tick
 from engine.core.state import Sim
-from engine.core.task import Task
 from engine.core.updating import learn, write
 from engine.core.variants import variant_for
 from engine.errors import InputError, excerpt, suggestion
@@ -36,6 +34,8 @@ from engine.files.schema import world_from
 from engine.runs.state import ValueTables
 from engine.settings.methods import Driver, Family
 from engine.settings.options import Settings
+from engine.tasks.machine import Machine
+from engine.tasks.task import Task
 from engine.wording import signed
 from engine.worlds.graph import Graph
 from engine.worlds.world import World, compile_world

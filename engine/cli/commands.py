@@ -14,11 +14,7 @@ from tqdm import tqdm
 from engine.charts.chart import Chart
 from engine.cli import reports, streams
 from engine.cli.outputs import check_outputs
-from engine.core.defaults import resolve
-from engine.core.lengths import goal_for
 from engine.core.measures import Measure
-from engine.core.preparing import task_for
-from engine.exact import solving
 from engine.experiments.agents import followed, one_run
 from engine.experiments.comparing import contest, measure_named
 from engine.experiments.curves import learning_curves
@@ -34,6 +30,10 @@ from engine.files.writing import save_world
 from engine.runs.run import Run
 from engine.runs.state import RunState
 from engine.settings.options import Settings
+from engine.tasks import solving
+from engine.tasks.defaults import resolve
+from engine.tasks.lengths import goal_for
+from engine.tasks.preparing import task_for
 from engine.worlds.edits import with_policy
 from engine.worlds.world import World
 

@@ -7,5 +7,4 @@ from .solving import (
     free_loops as free_loops,
     greedy_return as greedy_return,
     most_direct as most_direct,
-    solve as solve,
 )

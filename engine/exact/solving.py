@@ -1,4 +1,4 @@
-"""The exact questions that can be asked of a world."""
+"""The exact questions that can be asked of a table."""
 
 from functools import lru_cache
 
@@ -10,9 +10,6 @@ from engine.exact.searches import lasting, routes_to
 from engine.exact.solution import Solution, chances_of
 from engine.exact.undiscounted import best_totals
 from engine.mdp.table import Mdp
-from engine.settings.options import Settings
-from engine.worlds.policies import stated_policy
-from engine.worlds.world import World, compile_world
 
 _problem = lru_cache(maxsize=2)(problem_of)
 
@@ -75,14 +72,3 @@ def free_loops(mdp: Mdp, chances: Floats | None) -> Flags | None:
     return np.asarray(
         lasting(problem, problem.allowed & (problem.reward_probability == 0))[:-1].any(axis=1)
     )
-
-
-def solve(
-    world: World, gamma: float | None = None, policy: str = "optimal", epsilon: float = 0.0
-) -> Solution:
-    """The exact values of a policy. With epsilon, `optimal` is the best policy that explores so."""
-    asked = Settings(gamma=gamma, policy=policy, epsilon=epsilon).over(world.learning)
-    mdp = compile_world(world)
-    if asked.policy == "optimal":
-        return best_policy(mdp, asked.gamma, asked.epsilon)
-    return evaluate(mdp, asked.gamma, stated_policy(world, mdp, str(asked.policy)), asked.epsilon)

@@ -6,12 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine import runs
-from engine.core.defaults import resolve
-from engine.core.lengths import goal_for
 from engine.core.measures import Measure
-from engine.core.precompile import precompile_for, precompile_solver
 from engine.core.state import StopAt
-from engine.core.task import has_episodes
 from engine.errors import CancelledError, InputError, excerpt, suggestion
 from engine.experiments.comparing import equally_long, measure_named, on_equal_terms
 from engine.experiments.lessons import Figure
@@ -19,6 +15,10 @@ from engine.experiments.study import WorldSwitch
 from engine.files.revisions import revised
 from engine.settings.labels import labels_for, settings_line
 from engine.settings.options import Settings
+from engine.tasks.defaults import resolve
+from engine.tasks.lengths import goal_for
+from engine.tasks.precompile import precompile_for, precompile_solver
+from engine.tasks.task import has_episodes
 from engine.worlds.world import World, compile_world
 
 CONTINUING_STEPS = 20_000

@@ -10,18 +10,18 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Integers, Records, copy_bytes, reserved
-from engine.core.defaults import resolve
-from engine.core.lengths import goal_for
-from engine.core.machine import NO_PROBE, Machine
 from engine.core.measures import SUMMARIES, TALLY, Measure
-from engine.core.preparing import task_for, truth_for
 from engine.core.state import NEVER, Agent, Probe, StopAt
-from engine.core.task import Task
 from engine.core.totals import Totals
 from engine.core.variants import variant_for
 from engine.errors import CancelledError, InputError
 from engine.experiments.study import MOST_RUNS, Study
 from engine.runs.state import ValueTables
+from engine.tasks.defaults import resolve
+from engine.tasks.lengths import goal_for
+from engine.tasks.machine import NO_PROBE, Machine
+from engine.tasks.preparing import task_for, truth_for
+from engine.tasks.task import Task
 from engine.validation import check_count
 
 _MOST_BLOCKS = 32

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Any
 
-from engine.core.defaults import resolve
-from engine.core.lengths import usual_episodes
 from engine.core.measures import Measure
-from engine.core.preparing import task_for
 from engine.errors import InputError, suggestion
 from engine.experiments.study import Result, Study
 from engine.settings.methods import Driver, Family
 from engine.settings.options import Settings
+from engine.tasks.defaults import resolve
+from engine.tasks.lengths import usual_episodes
+from engine.tasks.preparing import task_for
 from engine.validation import tidy_name
 from engine.worlds.world import World, compile_world
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from engine.charts.chart import Chart, Mark, Series, Style, blank_if_unknown, measure_title
 from engine.core.measures import Measure
-from engine.core.preparing import task_for, truth_for
 from engine.exact.solving import best_policy
 from engine.experiments.agents import ResolvedAgent, caption_for, followed, resolve_agents, timed
 from engine.experiments.comparing import measure_named
@@ -18,6 +17,7 @@ from engine.experiments.study import Result, Study, lengths_text
 from engine.runs.curve import Points
 from engine.settings.labels import SYMBOLS
 from engine.settings.options import Settings
+from engine.tasks.preparing import task_for, truth_for
 from engine.wording import counted, with_margin
 from engine.worlds.world import World, compile_world
 

@@ -7,10 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from engine.charts.chart import Chart, Mark, Pictured, Series, Style, blank_if_unknown
-from engine.core.preparing import truth_for
 from engine.core.records import Tick
 from engine.core.state import RECORDS_KEPT, StopAt
-from engine.core.task import check_episodes
 from engine.errors import CancelledError, InputError
 from engine.experiments.agents import (
     ResolvedAgent,
@@ -23,6 +21,8 @@ from engine.experiments.agents import (
 from engine.experiments.curves import Report
 from engine.experiments.lessons import Figure
 from engine.runs.run import Run
+from engine.tasks.preparing import truth_for
+from engine.tasks.task import check_episodes
 from engine.wording import counted, number, signed
 from engine.worlds.world import World
 

@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.machine import Machine
 from engine.core.measures import SUMMARIES, TALLY
 from engine.errors import CancelledError
 from engine.experiments.blocks import Done, PreparedStudy
 from engine.experiments.study import Result, Study
+from engine.tasks.machine import Machine
 from engine.validation import check_count
 
 MOST_THREADS = 256

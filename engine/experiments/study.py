@@ -9,12 +9,12 @@ import numpy as np
 
 from engine.arrays import Floats, Integers, Records
 from engine.core.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
-from engine.core.preparing import truth_for
 from engine.core.state import NEVER, StopAt
 from engine.errors import InputError
 from engine.runs.state import ValueTables
 from engine.runs.verdicts import Verdict, verdict_on
 from engine.settings.options import Settings
+from engine.tasks.preparing import truth_for
 from engine.wording import counted
 from engine.worlds.world import World
 

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from engine import exact
-from engine.core.precompile import precompile_solver
-from engine.core.preparing import truth_for
-from engine.core.task import Task
 from engine.exact.truth import Truth
 from engine.explain.hints import learning_hints, world_hints
 from engine.runner.monitor import Sample
 from engine.runs.state import RunState, ValueTables
 from engine.runs.verdicts import Verdict, verdict_on
+from engine.tasks.precompile import precompile_solver
+from engine.tasks.preparing import truth_for
+from engine.tasks.task import Task
 
 _QUEUE_BYTES = 16 * 10**6
 _LONGEST_QUEUE = 1000

@@ -8,8 +8,8 @@ import numpy as np
 
 from engine.arrays import Floats
 from engine.core.state import NEVER
-from engine.core.task import has_episodes
 from engine.runs.events import Clock
+from engine.tasks.task import has_episodes
 
 if TYPE_CHECKING:
     from engine.runs.run import Run

@@ -11,13 +11,13 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine import runs
-from engine.core.precompile import precompile_for
 from engine.core.state import StopAt
 from engine.errors import InputError
 from engine.runner.commands import FLAT_OUT, PARKED_BUDGET, WATCHABLE, Command, RunController, Until
 from engine.runner.evaluator import Evaluator
 from engine.runner.snapshot import Progress, Setup, Snapshot
 from engine.settings.options import Settings
+from engine.tasks.precompile import precompile_for
 
 if TYPE_CHECKING:
     from engine.runs.run import Run

@@ -7,12 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from engine.arrays import Floats, Records
-from engine.core.defaults import resolve
-from engine.core.machine import Machine
-from engine.core.preparing import task_for
 from engine.core.records import Why
 from engine.core.state import NEVER, Agent, StopAt
-from engine.core.task import Task, check_episodes
 from engine.core.variants import variant_for
 from engine.errors import InputError
 from engine.runs.checkpoints import Checkpoint, Checkpoints
@@ -31,6 +27,10 @@ from engine.runs.events import (
 from engine.runs.state import RunState, ValueTables, curve_of
 from engine.settings.methods import Family
 from engine.settings.options import LARGEST_COUNT, Settings
+from engine.tasks.defaults import resolve
+from engine.tasks.machine import Machine
+from engine.tasks.preparing import task_for
+from engine.tasks.task import Task, check_episodes
 from engine.validation import check_count
 from engine.worlds.difference import difference, patched
 from engine.worlds.world import World, compile_world

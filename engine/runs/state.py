@@ -9,13 +9,13 @@ import numpy as np
 from engine.arrays import Flags, Floats, Integers, Records, copy_bytes, frozen
 from engine.core.records import MOVING, NO_ACTION, NO_STATE, Record
 from engine.core.state import Agent, Memory
-from engine.core.task import Task
 from engine.exact.solution import best_actions, padded
 from engine.mdp.table import Mdp
 from engine.runs.curve import Curve
 from engine.runs.events import Clock
 from engine.settings.methods import Driver, Family, Method
 from engine.settings.options import Settings
+from engine.tasks.task import Task
 from engine.worlds.world import World
 
 

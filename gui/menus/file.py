@@ -12,8 +12,6 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu
 
 import assets
-from engine.core.defaults import resolve
-from engine.core.precompile import precompile_for
 from engine.errors import InputError
 from engine.experiments.lessons import lesson_from
 from engine.files.dialects import DIALECTS, AmbiguousMapError
@@ -22,6 +20,8 @@ from engine.files.reading import Reading, open_world
 from engine.files.writing import check_holds_no
 from engine.runs.saving import Replayed, replay
 from engine.settings.options import Settings
+from engine.tasks.defaults import resolve
+from engine.tasks.precompile import precompile_for
 from gui.model.document import State, new_number
 from gui.model.jobs import Job, Waiter
 from gui.model.notices import Notices

@@ -10,12 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from engine import runs
-from engine.core.defaults import resolve
 from engine.experiments.lessons import Lesson
 from engine.files.writing import world_text
 from engine.runner.snapshot import Setup
 from engine.runs.events import begins_anew
 from engine.settings.options import Settings
+from engine.tasks.defaults import resolve
 from engine.worlds.world import World
 
 _UNDO_LIMIT = 500

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from engine.core.conditions import convergence_notes
 from engine.errors import InputError
+from engine.settings.conditions import convergence_notes
 from engine.settings.labels import SYMBOLS
 from engine.settings.methods import METHODS, Family
 from engine.settings.options import Settings

@@ -12,7 +12,7 @@ import sys
 from importlib import import_module
 
 import engine
-from engine.core import precompile
+from engine.tasks import precompile
 from tests.benchmarks.measuring import show
 
 GROUPS = ("loop", "methods", "solver", "history", "files", "lessons", "window", "startup")

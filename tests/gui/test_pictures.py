@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 from engine import METHODS, Run, Settings
 from engine.charts.chart import Chart, Mark, Series
 from engine.charts.overlays import Layer
-from engine.core.preparing import truth_for
+from engine.tasks.preparing import truth_for
 from gui import theme
 from gui.canvas.camera import Camera
 from gui.canvas.painting import paint_scene

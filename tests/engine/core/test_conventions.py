@@ -9,11 +9,11 @@ from hypothesis import given, strategies as st
 
 import engine
 from engine import METHODS, InputError, Measure, Run, Settings, load_world, solve
-from engine.core.defaults import resolve
-from engine.core.lengths import usual_episodes
-from engine.core.preparing import truth_for
 from engine.core.records import NO_STATE, Tick
 from engine.exact.solving import greedy_return
+from engine.tasks.defaults import resolve
+from engine.tasks.lengths import usual_episodes
+from engine.tasks.preparing import truth_for
 from engine.worlds import edits
 from engine.worlds.generators import maze
 from engine.worlds.moves import COMPASS

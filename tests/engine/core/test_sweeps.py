@@ -6,8 +6,6 @@ from hypothesis import given, settings, strategies as st
 
 import engine
 from engine import Change, Run, Settings, load_world
-from engine.core.lengths import goal_for
-from engine.core.preparing import truth_for
 from engine.core.records import Tick
 from engine.explain.explanation import Explanation
 from engine.explain.notation import NOTATIONS, Role
@@ -15,6 +13,8 @@ from engine.explain.worksheets import worksheet
 from engine.export.frames import next_updates
 from engine.files.reading import read_any
 from engine.files.writing import world_text
+from engine.tasks.lengths import goal_for
+from engine.tasks.preparing import truth_for
 from engine.worlds.world import compile_world
 from tests.support import graph, grid, grids, records, small_graphs
 

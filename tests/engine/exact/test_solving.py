@@ -8,10 +8,10 @@ from hypothesis import given, settings, strategies as st
 
 import engine
 from engine import Measure, Settings, load_world, solve
-from engine.core.conditions import convergence_notes
-from engine.core.defaults import resolve
-from engine.core.preparing import task_for, truth_for
 from engine.exact.solving import evaluate
+from engine.settings.conditions import convergence_notes
+from engine.tasks.defaults import resolve
+from engine.tasks.preparing import task_for, truth_for
 from engine.worlds import edits
 from engine.worlds.world import compile_world
 from tests.support import graph, grid, grids, small_graphs

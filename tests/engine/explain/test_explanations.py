@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, strategies as st
 
 from engine import METHODS, Run, Settings, load_world
-from engine.core.preparing import truth_for
 from engine.core.records import NO_STATE, Tick, Why
 from engine.explain.cells import state_facts
 from engine.explain.equations import symbols
@@ -11,6 +10,7 @@ from engine.explain.notation import NOTATIONS, Role
 from engine.explain.pseudocode import pseudocode
 from engine.explain.worksheets import worksheet
 from engine.export.frames import next_updates
+from engine.tasks.preparing import truth_for
 from tests.support import DOWN, RIGHT, UP, UP_RIGHT, grid
 
 WORLD = grid(

@@ -7,7 +7,6 @@ import pytest
 
 from engine import Run, Settings, load_world
 from engine.charts.run_charts import Plotted, Shown, run_chart
-from engine.core.defaults import resolve
 from engine.core.records import Why
 from engine.core.state import StopAt, Watch
 from engine.exact.solving import greedy_return
@@ -17,6 +16,7 @@ from engine.runner.evaluator import Evaluator
 from engine.runner.monitor import Sample
 from engine.runner.runner import Runner
 from engine.runner.snapshot import Setup
+from engine.tasks.defaults import resolve
 from engine.worlds import edits
 from engine.worlds.grid import Kind
 from tests.support import grid, wait_for

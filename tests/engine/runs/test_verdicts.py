@@ -4,8 +4,8 @@ import pytest
 
 import engine
 from engine import Run, Settings, load_world
-from engine.core.preparing import truth_for
 from engine.runs.verdicts import verdict_on
+from engine.tasks.preparing import truth_for
 from engine.worlds import edits
 from tests.support import DOWN, RIGHT, UP, graph, grid
 

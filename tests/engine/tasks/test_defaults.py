@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from engine import METHODS, Change, Run, Settings, load_world
-from engine.core.defaults import resolve
-from engine.core.preparing import truth_for
 from engine.exact.episodes import episodes_of
+from engine.tasks.defaults import resolve
+from engine.tasks.preparing import truth_for
 from engine.worlds.world import compile_world
 from tests.support import graph, grid, records
 from tests.survey import survey, world_named

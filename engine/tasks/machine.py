@@ -26,13 +26,13 @@ from engine.core.state import (
     StopAt,
     row_layout,
 )
-from engine.core.task import Task
 from engine.core.totals import Totals
 from engine.core.variants import Variant
 from engine.errors import InputError
 from engine.mdp.table import Happened, Mdp
 from engine.settings.methods import Driver
 from engine.settings.options import Settings
+from engine.tasks.task import Task
 
 MOST_COUNTS = 8_000_000
 NO_PROBE = Probe(np.zeros(0, np.uint32), np.zeros((0, 1)))

@@ -11,12 +11,12 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
-from engine import exact
 from engine.core.state import GRAPH_WIDTH, StopAt
-from engine.core.task import Task
 from engine.core.variants import Variant, variant_for
 from engine.settings.methods import METHODS
 from engine.settings.options import Settings
+from engine.tasks.solving import solve
+from engine.tasks.task import Task
 from engine.worlds import edits
 from engine.worlds.world import World, compile_world
 
@@ -106,11 +106,11 @@ def compile_now(key: str) -> None:
     if key == _IDLY:
         getattr(os, "nice", int)(19)
     elif key == SOLVER:
-        exact.solve(world)
+        solve(world)
     else:
         name, width = key.split(":")
         task = Task(compile_world(world), Settings(method=name))
-        machine = import_module("engine.core.machine").Machine
+        machine = import_module("engine.tasks.machine").Machine
         machine(Variant(METHODS[name], int(width)), task, 2048).work(StopAt(ticks=0))
 
 

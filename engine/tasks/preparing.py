@@ -5,13 +5,13 @@ The solver is imported only where it is needed, since scipy takes longer to load
 
 from engine import exact
 from engine.arrays import Flags
-from engine.core.conditions import lasting_epsilon
-from engine.core.task import Task, check_task
 from engine.exact.solution import Solution, chances_of
 from engine.exact.truth import Truth
 from engine.mdp.table import Mdp
+from engine.settings.conditions import lasting_epsilon
 from engine.settings.methods import Seeks
 from engine.settings.options import Settings
+from engine.tasks.task import Task, check_task
 from engine.worlds.policies import stated_policy
 from engine.worlds.world import World, compile_world
 

@@ -3,12 +3,12 @@
 import math
 
 from engine import exact
-from engine.core.defaults import FEWEST_EPISODES, SMALL, THOROUGH, episodes_to_spread, round_up
 from engine.core.state import StopAt
-from engine.core.task import Task, check_episodes
 from engine.exact.solution import chances_of
 from engine.settings.methods import Driver
 from engine.settings.options import LARGEST_COUNT
+from engine.tasks.defaults import FEWEST_EPISODES, SMALL, THOROUGH, episodes_to_spread, round_up
+from engine.tasks.task import Task, check_episodes
 from engine.validation import check_count
 
 _MOST_BACKUPS = 200_000_000

@@ -1,0 +1,1 @@
+"""A world with its settings, made ready for the loop: defaults, truth, memory, compiling."""
