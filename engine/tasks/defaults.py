@@ -65,7 +65,7 @@ def _chance_of_ending(mdp: Mdp, steps: int) -> float:
 def _repays_thoroughness(world: World) -> bool:
     """Whether the most simulations can find the best action. If not, they only keep the user waiting."""
     has_cliff = isinstance(world, Grid) and (world.kinds == Kind.CLIFF).any()
-    if has_cliff or world.state_count > _MIDDLING:
+    if has_cliff or world.problem or world.state_count > _MIDDLING:
         return False
     if world.state_count <= SMALL:
         return True

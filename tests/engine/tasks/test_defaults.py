@@ -7,6 +7,7 @@ from engine import METHODS, Change, Run, Settings, load_world
 from engine.exact.episodes import episodes_of
 from engine.tasks.defaults import resolve
 from engine.tasks.preparing import truth_for
+from engine.worlds.grid import Grid
 from engine.worlds.world import compile_world
 from tests.support import graph, grid, records
 from tests.survey import survey, world_named
@@ -32,6 +33,11 @@ def test_the_defaults_learn(method, world):
 )
 def test_rollout_is_thorough_only_where_that_can_find_the_way(world, simulations):
     assert resolve(world_named(world, 0), Settings(method="rollout")).simulations == simulations
+
+
+def test_a_world_that_is_still_being_drawn_has_defaults():
+    no_start = Grid.of(np.zeros((20, 20), int))
+    assert resolve(no_start, Settings(method="rollout")).simulations == 100
 
 
 def test_a_settling_step_size_is_held_then_falls_and_starts_again_on_a_change():
