@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from engine.explain.notation import Role
+from engine.notation.symbols import Role
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from engine.core.records import NO_ACTION, NO_STATE, Record
-from engine.explain.notation import Role
+from engine.notation.symbols import Role
 from engine.runs.state import RunState
 from engine.settings.methods import Driver
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.arrays import Floats
 from engine.core.records import NO_STATE, Record
-from engine.explain.notation import Notation, Piece, Role, Rounding
+from engine.notation.symbols import Notation, Piece, Role, Rounding
 from engine.runs.state import RunState, ValueTables
 from engine.settings.methods import Driver, Method
 from engine.settings.options import Settings

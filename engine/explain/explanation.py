@@ -9,9 +9,9 @@ from engine.core.records import MOVING, NO_ACTION, NO_STATE, Record, Tick
 from engine.exact.solution import chances_of
 from engine.explain import equations, reasons
 from engine.explain.diagrams import Node, backup_diagram, used_next_actions
-from engine.explain.notation import Notation, Role
 from engine.explain.pseudocode import Phase, phases_of
 from engine.explain.undoing import before_updates
+from engine.notation.symbols import Notation, Role
 from engine.runs.state import RunState
 from engine.settings.methods import Driver
 from engine.wording import signed

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.core.records import NO_ACTION, Record, Tick
 from engine.explain.equations import symbols
-from engine.explain.notation import BRIEF
+from engine.notation.symbols import BRIEF
 from engine.runs.state import RunState
 from engine.settings.methods import Driver, Method
 from engine.settings.options import Settings

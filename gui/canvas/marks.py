@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from engine.arrays import Flags
 from engine.core.records import MOVING, Record
-from engine.explain.notation import Role
 from engine.mdp.routes import Ending, Route, likeliest_route
 from engine.mdp.table import Happened
+from engine.notation.symbols import Role
 from engine.wording import signed
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.moves import DIRECTIONS

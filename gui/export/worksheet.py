@@ -9,8 +9,8 @@ from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
 
 from engine import explain
 from engine.explain.equations import symbols
-from engine.explain.notation import Notation
 from engine.files.disk import atomic_write
+from engine.notation.symbols import Notation
 from engine.runs.state import RunState
 from gui.canvas.scene import Options, Scene
 from gui.export.pictures import Picture, world_part

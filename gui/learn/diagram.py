@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.explain.diagrams import Node, Shape
-from engine.explain.notation import Role
+from engine.notation.symbols import Role
 from gui import theme
 from gui.canvas import shapes
 

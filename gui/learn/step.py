@@ -7,8 +7,8 @@ from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.explain.equations import symbols
-from engine.explain.notation import NOTATIONS, Role
 from engine.explain.pseudocode import Phase, pseudocode
+from engine.notation.symbols import NOTATIONS, Role
 from engine.settings.options import Settings
 from engine.wording import signed
 from gui import theme

@@ -4,8 +4,8 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
 from engine.charts.overlays import Layer
-from engine.explain.notation import Role
 from engine.explain.pseudocode import Phase
+from engine.notation.symbols import Role
 from gui.canvas.scene import Scene
 from gui.canvas.view import WorldView
 from gui.model.session import Session

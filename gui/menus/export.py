@@ -12,9 +12,9 @@ from engine import export, runs
 from engine.charts.chart import Chart, Pictured
 from engine.charts.run_charts import caption_of, whole_chart
 from engine.errors import InputError
-from engine.explain.notation import NOTATIONS
 from engine.export.csv import write_csv
 from engine.export.tables import chart_rows, table_rows, value_rows
+from engine.notation.symbols import NOTATIONS
 from engine.runs.state import RunState
 from gui import theme
 from gui.export.pictures import Picture, chart_part, world_part

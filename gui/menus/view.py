@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton
 
 from engine.charts.overlays import Layer
-from engine.explain.notation import NOTATIONS
+from engine.notation.symbols import NOTATIONS
 from gui import theme
 from gui.canvas.scene import Options
 from gui.pages import Page, Pages

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.explain.notation import NOTATIONS
+from engine.notation.symbols import NOTATIONS
 from gui.canvas.scene import Options
 
 

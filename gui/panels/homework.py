@@ -14,7 +14,7 @@ from engine import checking
 from engine.errors import InputError
 from engine.experiments.lessons import TypedWith
 from engine.explain.equations import symbols
-from engine.explain.notation import NOTATIONS
+from engine.notation.symbols import NOTATIONS
 from engine.settings.labels import SYMBOLS
 from engine.settings.methods import METHODS, Family
 from engine.settings.options import Settings

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
 from engine.explain.equations import Sum
-from engine.explain.notation import Piece, Role
+from engine.notation.symbols import Piece, Role
 from gui.theme import Theme
 
 SERIF = "font-family: Cambria, 'STIX Two Text', 'Noto Serif', 'Times New Roman', serif"

@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
 
 from engine.arrays import Floats
 from engine.charts.chart import Chart, Mark, Series, Style
-from engine.explain.notation import Role
+from engine.notation.symbols import Role
 from engine.wording import signed
 from gui import theme
 from gui.canvas import shapes

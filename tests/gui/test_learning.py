@@ -19,7 +19,7 @@ import engine
 from engine import METHODS, Run
 from engine.charts.overlays import Layer
 from engine.charts.run_charts import Plotted
-from engine.explain.notation import Role
+from engine.notation.symbols import Role
 from engine.wording import signed
 from engine.worlds.grid import Kind
 from gui import theme

@@ -8,11 +8,11 @@ import engine
 from engine import Change, Run, Settings, load_world
 from engine.core.records import Tick
 from engine.explain.explanation import Explanation
-from engine.explain.notation import NOTATIONS, Role
 from engine.explain.worksheets import worksheet
 from engine.export.frames import next_updates
 from engine.files.reading import read_any
 from engine.files.writing import world_text
+from engine.notation.symbols import NOTATIONS, Role
 from engine.tasks.lengths import goal_for
 from engine.tasks.preparing import truth_for
 from engine.worlds.world import compile_world

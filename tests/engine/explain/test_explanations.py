@@ -6,10 +6,10 @@ from engine.core.records import NO_STATE, Tick, Why
 from engine.explain.cells import state_facts
 from engine.explain.equations import symbols
 from engine.explain.explanation import Explanation
-from engine.explain.notation import NOTATIONS, Role
 from engine.explain.pseudocode import pseudocode
 from engine.explain.worksheets import worksheet
 from engine.export.frames import next_updates
+from engine.notation.symbols import NOTATIONS, Role
 from engine.tasks.preparing import truth_for
 from tests.support import DOWN, RIGHT, UP, UP_RIGHT, grid
 

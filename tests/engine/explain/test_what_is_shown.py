@@ -10,8 +10,8 @@ from engine.core.records import NO_ACTION, Tick
 from engine.explain.diagrams import Shape
 from engine.explain.equations import symbols
 from engine.explain.explanation import Explanation
-from engine.explain.notation import NOTATIONS, Role
 from engine.explain.pseudocode import Phase, pseudocode
+from engine.notation.symbols import NOTATIONS, Role
 from tests.support import graph
 
 SARSA = "Q(St, At) ← Q(St, At) + α [Rt+1 + γ Q(St+1, At+1) − Q(St, At)]"
