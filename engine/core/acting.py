@@ -6,7 +6,7 @@ from engine.core.records import NO_ACTION, NO_STATE, Why
 from engine.core.rng import below, draw, fraction, normal
 from engine.core.rules import action_count, choice_count
 from engine.core.state import GRAPH_WIDTH, Row, Sim
-from engine.jit import compiled, unsigned
+from engine.jit.marks import compiled, unsigned
 from engine.mdp.table import Effect, Happened
 
 _ENDED, _FELL = Happened.ENDED.value, Happened.FELL.value

@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.core.records import NO_STATE
-from engine.jit import allocating
+from engine.jit.marks import allocating
 
 NEXT, COUNT = 0, 1
 

@@ -26,7 +26,7 @@ from engine.core.state import (
 from engine.core.totals import Totals, add_to_totals
 from engine.core.updating import Rule
 from engine.core.variants import Variant
-from engine.jit import compiled, entry
+from engine.jit.marks import EntryPoint, compiled
 
 Driver = Callable[[Sim, Rule, bool], None]
 Loop = Callable[[Memory, Model, Parameters, Probe, StopAt, Totals], bool]
@@ -161,4 +161,4 @@ def loop_for(variant: Variant) -> Loop:
             agent.run += 1
             fresh = True
 
-    return entry(loop, variant.name)
+    return EntryPoint(loop, variant.name)

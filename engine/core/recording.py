@@ -7,7 +7,7 @@ from engine.core.records import NO_ACTION, NO_STATE, Bin, Episode, Record, Tick,
 from engine.core.rules import action_count
 from engine.core.state import BINS_A_DOUBLING, EPISODES_KEPT, RECORDS_KEPT, Sim, Watch
 from engine.core.updating import Update, estimate, replacement
-from engine.jit import compiled
+from engine.jit.marks import compiled
 
 
 @compiled

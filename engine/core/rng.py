@@ -3,7 +3,7 @@
 import math
 
 from engine.core.state import Agent
-from engine.jit import compiled, unsigned, word
+from engine.jit.marks import compiled, unsigned, word
 
 NO_LUCK = word(0)
 _GOLDEN = word(0x9E3779B97F4A7C15)

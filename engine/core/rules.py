@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.core.rng import below
 from engine.core.state import GRAPH_WIDTH, Row
-from engine.jit import compiled
+from engine.jit.marks import compiled
 
 
 class Ahead(NamedTuple):

@@ -8,7 +8,7 @@ from engine.core.measures import FINAL, LATE, LATE_SHARE, OVERALL, SUMMARIES, Me
 from engine.core.recording import close_bin
 from engine.core.records import Bin
 from engine.core.state import NEVER, Sim
-from engine.jit import compiled
+from engine.jit.marks import compiled
 
 
 class Totals(NamedTuple):

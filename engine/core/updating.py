@@ -8,7 +8,7 @@ from engine.core.records import NO_STATE
 from engine.core.rng import NO_LUCK, draw, fraction
 from engine.core.rules import Ahead, best_value, choice_count, has_one_action
 from engine.core.state import STEPS_AN_EPISODE, Row, Sim
-from engine.jit import compiled, unsigned
+from engine.jit.marks import compiled, unsigned
 
 Rule = Callable[[Ahead], float]
 

@@ -13,7 +13,7 @@ from scipy.sparse.linalg import splu
 from engine.arrays import Flags, Floats, Integers
 from engine.exact.problem import Problem
 from engine.exact.searches import can_reach, routes_to
-from engine.jit import entry
+from engine.jit.marks import EntryPoint
 
 STOP = -1
 """In a policy: take no more rewards."""
@@ -68,7 +68,7 @@ def _sweep(rows: _Rows, order: Integers, may_stop: Flags, policy: Integers, valu
             return
 
 
-sweep_values = entry(_sweep, "sweep_values")
+sweep_values = EntryPoint(_sweep, "sweep_values")
 
 
 def _taken(problem: Problem, policy: Integers) -> Flags:

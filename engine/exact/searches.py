@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import Flags, Integers
 from engine.exact.problem import Problem
-from engine.jit import entry
+from engine.jit.marks import EntryPoint
 
 
 class Routes(NamedTuple):
@@ -73,8 +73,8 @@ def _spread_ruin(
                 waiting += 1
 
 
-search_back = entry(_search_back, "search_back")
-spread_ruin = entry(_spread_ruin, "spread_ruin")
+search_back = EntryPoint(_search_back, "search_back")
+spread_ruin = EntryPoint(_spread_ruin, "spread_ruin")
 
 
 def _predecessors(problem: Problem) -> tuple[Integers, Integers]:

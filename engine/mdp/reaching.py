@@ -1,7 +1,7 @@
 """The search for the states that an agent can come to. It is compiled, as it follows every edit."""
 
 from engine.arrays import Flags, Integers
-from engine.jit import entry
+from engine.jit.marks import EntryPoint
 
 
 def _spread(
@@ -19,4 +19,4 @@ def _spread(
                     waiting += 1
 
 
-spread = entry(_spread, "spread_forward")
+spread = EntryPoint(_spread, "spread_forward")

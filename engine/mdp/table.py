@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Byte, Flags, Floats, Index, Integers, Real, Records, layout
+from engine.mdp.reaching import spread
 
 
 class Happened(IntEnum):
@@ -164,9 +165,6 @@ class Mdp:
 
     def reached_by(self, taken: Flags) -> Flags:
         """The states in which an agent can come to act, if it takes only these actions."""
-        # Imported here, so that a world can be read and drawn before numba has loaded.
-        from engine.mdp.reaching import spread  # noqa: PLC0415
-
         reached, queue = np.zeros(self.state_count, bool), np.zeros(self.state_count, np.int64)
         reached[self.starts], queue[: len(self.starts)] = True, self.starts
         spread(

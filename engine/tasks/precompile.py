@@ -32,7 +32,7 @@ def _key(variant: Variant) -> str:
 
 
 def _is_cached(*entries: str) -> bool:
-    return all(map(import_module("engine.jit").is_cached, entries))
+    return all(map(import_module("engine.jit.cache").is_cached, entries))
 
 
 def _is_wanted(*entries: str) -> bool:
@@ -40,7 +40,7 @@ def _is_wanted(*entries: str) -> bool:
 
     The second is found out by writing a trial file, so this is not one to ask again and again.
     """
-    return not _is_cached(*entries) and bool(import_module("engine.jit").can_cache())
+    return not _is_cached(*entries) and bool(import_module("engine.jit.cache").can_cache())
 
 
 def _start(*keys: str) -> subprocess.Popen[bytes]:

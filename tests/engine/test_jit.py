@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 
 from engine.core.rng import draw
-from engine.jit import fingerprint
+from engine.jit.cache import fingerprint
 from tests.support import ROOT
 
 
@@ -22,7 +22,7 @@ def test_a_change_to_any_compiled_source_changes_the_cache_key(tmp_path):
     root = shutil.copytree(
         ROOT / "engine", tmp_path / "engine", ignore=shutil.ignore_patterns("*.pyc")
     )
-    marks = ("@compiled", "@allocating", "= entry(", "= layout(")
+    marks = ("@compiled", "@allocating", "= EntryPoint(", "= layout(")
     compiled = [
         path for path in root.rglob("*.py") if any(m in path.read_text("utf-8") for m in marks)
     ]
@@ -36,17 +36,17 @@ def test_a_change_to_any_compiled_source_changes_the_cache_key(tmp_path):
 def test_a_second_process_compiles_nothing():
     code = (
         "from engine import Run, load_world; run = Run(load_world('cliff'));"
-        "print(sum(run._machine._loop.stats.cache_misses.values()))"
+        "print(sum(run._machine._loop.dispatcher.stats.cache_misses.values()))"
     )
     outputs = [subprocess.check_output([sys.executable, "-c", code], cwd=ROOT) for _ in range(2)]
     assert outputs[1].strip() == b"0"
 
 
 SEARCH = (
-    "import engine; from engine.mdp.reaching import spread; from engine.jit import is_cached;"
+    "import engine; from engine.mdp.reaching import spread; from engine.jit.cache import is_cached;"
     "from engine.worlds.world import compile_world;"
     "found = compile_world(engine.load_world('cliff')).reachable.sum();"
-    "print(found, len(spread.stats.cache_misses), is_cached('spread_forward'))"
+    "print(found, len(spread.dispatcher.stats.cache_misses), is_cached('spread_forward'))"
 )
 
 

@@ -6,7 +6,7 @@ from engine.core.recording import log_episode, record_move, record_update
 from engine.core.records import NO_ACTION, Tick
 from engine.core.state import Sim
 from engine.core.updating import Rule, replacement
-from engine.jit import compiled
+from engine.jit.marks import compiled
 
 
 @compiled

@@ -6,7 +6,7 @@ from engine.core.records import NO_ACTION, NO_STATE, Tick
 from engine.core.rng import NO_LUCK
 from engine.core.state import Remembered, Sim
 from engine.core.updating import Rule, Update, column, estimate, foresee, nudge, target_of
-from engine.jit import compiled, unsigned
+from engine.jit.marks import compiled, unsigned
 
 
 @compiled

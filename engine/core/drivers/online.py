@@ -5,7 +5,7 @@ from engine.core.recording import log_episode, record, record_move
 from engine.core.records import NO_ACTION, Tick, Why
 from engine.core.state import RECORDS_KEPT, Remembered, Sim
 from engine.core.updating import Rule, learn
-from engine.jit import compiled
+from engine.jit.marks import compiled
 
 
 @compiled

@@ -10,7 +10,7 @@ from engine.core.rng import below, draw
 from engine.core.rules import action_count
 from engine.core.state import Row, Sim
 from engine.core.updating import Rule, find_greedy, replacement, state_value
-from engine.jit import compiled
+from engine.jit.marks import compiled
 
 
 @compiled

@@ -8,7 +8,7 @@ from engine.core.records import NO_ACTION, Tick
 from engine.core.rules import action_count
 from engine.core.state import Row, Sim
 from engine.core.updating import Rule, find_greedy, replacement, state_value, target_of
-from engine.jit import compiled
+from engine.jit.marks import compiled
 from engine.mdp.table import Effect
 
 _TIE = 1e-12

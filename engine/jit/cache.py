@@ -1,46 +1,25 @@
-"""Compiling with numba, and a cache that cannot serve stale or damaged code."""
+"""The cache of compiled code. It cannot serve code that is stale or damaged."""
 
 import hashlib
 import pickle
 import sys
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numba
-import numpy as np
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
-from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
 _config: Any = numba.config
-unsigned = cast(Callable[[Any], int], np.uint32)
-word = cast(Callable[[Any], int], np.uint64)
-"""numba mixes signed and unsigned 64-bit integers into floats, so random bits meet only these."""
 _MARKS = (b"engine.jit", b"import numba", b"layout(")
 """A source with none of these has no compiled code, and no record or constant that such code uses."""
 _SEAL_BYTES = hashlib.sha256().digest_size
 _ROOM_BYTES = 2**20
-
-
-def compiled(function: _Function) -> _Function:
-    """Let compiled code call a function, inlined and without reference counting.
-
-    It stays an ordinary function to Python. It cannot allocate arrays.
-    """
-    options = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
-    return cast(_Function, register_jitable(no_cfunc_wrapper=True, **options)(function))
-
-
-def allocating(function: _Function) -> _Function:
-    """As `compiled`, for a function that makes arrays. Its arguments must not be record arrays."""
-    return cast(_Function, register_jitable(_nrt=True, error_model="numpy")(function))
 
 
 def fingerprint(root: Path) -> str:
@@ -56,7 +35,7 @@ def fingerprint(root: Path) -> str:
 @cache
 def _folder() -> Path:
     base = Path(_config.CACHE_DIR or user_cache_path("tdlab", appauthor=False))
-    return base / fingerprint(Path(__file__).parent)
+    return base / fingerprint(Path(__file__).parents[1])
 
 
 def _read_whole(path: Path) -> bytes | None:
@@ -69,7 +48,7 @@ def _read_whole(path: Path) -> bytes | None:
     return code if seal == hashlib.sha256(code).digest() else None
 
 
-class _Cache(NullCache):  # type: ignore[misc]
+class SealedCache(NullCache):  # type: ignore[misc]
     """In place of numba's, which runs damaged code and fails where it cannot write."""
 
     def __init__(self, name: str) -> None:
@@ -90,15 +69,6 @@ class _Cache(NullCache):  # type: ignore[misc]
         with suppress(OSError):
             _folder().mkdir(parents=True, exist_ok=True)
             self._path(signature, result.codegen).write_bytes(hashlib.sha256(code).digest() + code)
-
-
-def entry(function: _Function, name: str) -> _Function:
-    """A function for Python to call, which releases the GIL and is cached under this name."""
-    # Its symbols are named after it, and must differ from those of its other variants.
-    function.__qualname__ = name
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
-    dispatcher._cache = _Cache(name)
-    return cast(_Function, dispatcher)
 
 
 def is_cached(name: str) -> bool:
