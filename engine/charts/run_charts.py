@@ -13,7 +13,7 @@ from engine.charts.chart import Chart, Mark, Series, Style, measure_title
 from engine.core import measures
 from engine.core.state import StopAt
 from engine.exact.truth import Truth
-from engine.runner.monitor import Trace
+from engine.runner.monitor import PastEstimates
 from engine.runner.snapshot import Progress
 from engine.runs.curve import Measure, Points
 from engine.runs.events import Clock
@@ -160,13 +160,13 @@ def _sampled(shown: Shown, axis: Axis, name: str) -> tuple[Floats, Floats]:
 
 
 def _courses(
-    run_state: RunState, traces: Sequence[Trace], truth: Truth | None, state: int
+    run_state: RunState, past_estimates: Sequence[PastEstimates], truth: Truth | None, state: int
 ) -> Iterator[Series]:
     """A state's estimates over time, each with its true value as a dashed line."""
-    if not traces or traces[-1].place.ticks < run_state.place.ticks:
-        traces = [*traces, Trace(run_state.place, run_state.raw_estimates)]
-    values = np.array([trace.estimates[state] for trace in traces], float)
-    steps = np.array([trace.place.steps for trace in traces], float)
+    if not past_estimates or past_estimates[-1].place.ticks < run_state.place.ticks:
+        past_estimates = [*past_estimates, PastEstimates(run_state.place, run_state.raw_estimates)]
+    values = np.array([past.estimates[state] for past in past_estimates], float)
+    steps = np.array([past.place.steps for past in past_estimates], float)
     names = (
         run_state.world.action_names(state)[:_MOST_COURSES] if run_state.method.learns_q else ("V",)
     )
@@ -265,7 +265,7 @@ def run_chart(
         series = (
             []
             if pinned is None
-            else list(_courses(run_state, first.progress.traces, first.truth, pinned))
+            else list(_courses(run_state, first.progress.past_estimates, first.truth, pinned))
         )
         label = (
             "Pin a cell with the Inspect tool"

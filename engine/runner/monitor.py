@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 _SPACING = 50
 """Each sample is 1/50 further from the start than the last."""
 _SHORTEST_LAP = 100
-_TRACE_BYTES = 24 * 10**6
+_ESTIMATES_BYTES = 24 * 10**6
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ class Sample:
     greedy_return: float = math.nan
 
 
-class Trace(NamedTuple):
+class PastEstimates(NamedTuple):
     """All estimates at one time, from which a pinned cell's curve is drawn."""
 
     place: Clock
@@ -42,16 +42,20 @@ def _after(count: int, spacing: int, least: int = 1) -> int:
 
 
 class Monitor:
-    """Samples come after episodes or, where there are none, after laps of steps. Traces go by ticks."""
+    """Samples come after episodes or, where there are none, after laps of steps. Estimates go by ticks."""
 
     def __init__(self) -> None:
         self.samples: tuple[Sample, ...] = ()
-        self.traces: tuple[Trace, ...] = ()
-        self._trace_spacing = _SPACING
+        self.past_estimates: tuple[PastEstimates, ...] = ()
+        self._estimates_spacing = _SPACING
 
     def next_stop(self, run: "Run") -> Clock:
         """A run that stops at whichever of these counts comes first misses nothing."""
-        ticks = _after(self.traces[-1].place.ticks, self._trace_spacing) if self.traces else 0
+        ticks = (
+            _after(self.past_estimates[-1].place.ticks, self._estimates_spacing)
+            if self.past_estimates
+            else 0
+        )
         if not self.samples:
             return Clock(0, 0, 0)
         last = self.samples[-1].place
@@ -63,19 +67,24 @@ class Monitor:
         """Take what is due. Returns the new sample, if there is one."""
         stop, place = self.next_stop(run), run.place
         if place.ticks >= stop.ticks:
-            self._trace(run)
+            self._keep_estimates(run)
         if place.steps < stop.steps and place.episodes < stop.episodes:
             return None
         self.samples += (Sample(place, float(run.agent.total_reward + run.agent.rewards)),)
         return self.samples[-1]
 
-    def _trace(self, run: "Run") -> None:
+    def _keep_estimates(self, run: "Run") -> None:
         estimates = run.tables.raw_estimates.astype(np.float32)
-        self.traces += (Trace(run.place, estimates),)  # type: ignore[arg-type]
-        if len(self.traces) * estimates.nbytes > _TRACE_BYTES and len(self.traces) > 2:
-            self.traces = self.traces[:-1:2] + self.traces[-1:]
-            self._trace_spacing = max(self._trace_spacing // 2, 1)
+        self.past_estimates += (PastEstimates(run.place, estimates),)  # type: ignore[arg-type]
+        if (
+            len(self.past_estimates) * estimates.nbytes > _ESTIMATES_BYTES
+            and len(self.past_estimates) > 2
+        ):
+            self.past_estimates = self.past_estimates[:-1:2] + self.past_estimates[-1:]
+            self._estimates_spacing = max(self._estimates_spacing // 2, 1)
 
     def forget_after(self, ticks: int) -> None:
         self.samples = tuple(sample for sample in self.samples if sample.place.ticks <= ticks)
-        self.traces = tuple(trace for trace in self.traces if trace.place.ticks <= ticks)
+        self.past_estimates = tuple(
+            trace for trace in self.past_estimates if trace.place.ticks <= ticks
+        )

@@ -336,7 +336,7 @@ class Runner:
                 run.furthest,
                 run.in_the_past,
                 monitor.samples,
-                monitor.traces,
+                monitor.past_estimates,
                 controller.episode_count,
                 controller.usual_count,
             )

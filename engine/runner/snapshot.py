@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from engine.exact.truth import Truth
 from engine.runner.evaluator import Evaluation
-from engine.runner.monitor import Sample, Trace
+from engine.runner.monitor import PastEstimates, Sample
 from engine.runs.curve import Curve
 from engine.runs.events import Clock, History
 from engine.runs.saving import run_text
@@ -41,7 +41,7 @@ class Progress:
     furthest: Clock
     in_the_past: bool
     samples: tuple[Sample, ...]
-    traces: tuple[Trace, ...]
+    past_estimates: tuple[PastEstimates, ...]
     episode_count: int | None
     """After how many episodes it pauses. None where there are no episodes."""
     usual_count: int | None
