@@ -136,10 +136,10 @@ def _moves(graph: Graph, episode: list[Step], first: int, settings: Settings) ->
             if step.next_action is None:
                 raise InputError(f"{method.title} needs the action that follows {step.next_state}.")
             next_action = graph.action_names(after).index(step.next_action)
-        cut = number == first + len(episode) - 1 and after != NO_STATE
+        truncated = number == first + len(episode) - 1 and after != NO_STATE
         state = graph.numbers[step.state]
         action = graph.action_names(state).index(step.action)
-        yield bare_move(number, state, action, step.reward, after, next_action, cut)
+        yield bare_move(number, state, action, step.reward, after, next_action, truncated)
 
 
 def _learn_from(sim: Sim, settings: Settings, moves: list[Move]) -> Iterator[None]:
@@ -157,7 +157,7 @@ def _learn_from(sim: Sim, settings: Settings, moves: list[Move]) -> Iterator[Non
             batch.tally(sim, move)
         sim.rows[move.state].visits += 1
     if method.driver is Driver.EPISODIC:
-        episodic.set_targets(sim, rule, moves[-1].cut)
+        episodic.set_targets(sim, rule, moves[-1].truncated)
         while agent.busy:
             episodic.update_next(sim, True)
             yield

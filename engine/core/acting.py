@@ -22,7 +22,7 @@ class Move(NamedTuple):
     reward: float
     next_state: int
     next_action: int
-    cut: bool
+    truncated: bool
     landing: int
     happened: int
     why: int
@@ -31,10 +31,16 @@ class Move(NamedTuple):
 
 @compiled
 def bare_move(
-    step: int, state: int, action: int, reward: float, next_state: int, next_action: int, cut: bool
+    step: int,
+    state: int,
+    action: int,
+    reward: float,
+    next_state: int,
+    next_action: int,
+    truncated: bool,
 ) -> Move:
     """A move of which no more than this is known."""
-    return Move(step, state, action, reward, next_state, next_action, cut, state, 0, 0, 0.0)
+    return Move(step, state, action, reward, next_state, next_action, truncated, state, 0, 0, 0.0)
 
 
 @compiled
@@ -44,7 +50,7 @@ def terminates(move: Move) -> bool:
 
 @compiled
 def is_over(move: Move) -> bool:
-    return terminates(move) or move.cut
+    return terminates(move) or move.truncated
 
 
 @compiled
@@ -174,14 +180,14 @@ def act(sim: Sim) -> Move:
     agent.discounted += agent.discount * reward
     agent.discount = discount_further(agent.discount, sim.parameters.gamma)
     agent.state, agent.action = next_state, NO_ACTION
-    cut = False
+    truncated = False
     if ends(outcome):
         next_state = unsigned(NO_STATE)
     else:
-        cut = agent.length >= sim.parameters.max_steps
+        truncated = agent.length >= sim.parameters.max_steps
         if sim.traits.chooses_first:
             choose(sim)
     return Move(
-        agent.steps, state, action, reward, next_state, agent.action, cut,
+        agent.steps, state, action, reward, next_state, agent.action, truncated,
         outcome.landing, outcome.happened, why, epsilon,
     )  # fmt: skip

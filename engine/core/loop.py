@@ -64,7 +64,7 @@ def begin(sim: Sim, laps: bool) -> None:
         sim.memory.reward_sums[state] = 0.0
         for slot in range(sim.memory.successors.shape[1]):
             sim.memory.successors[state, slot, COUNT] = 0
-    agent.ticks = agent.steps = agent.episodes = agent.truncated = 0
+    agent.ticks = agent.steps = agent.episodes = agent.truncations = 0
     agent.cursor = agent.evaluations = agent.bins = agent.probe_visits = agent.probe_choices = 0
     agent.busy = agent.held = agent.improving = agent.settled = agent.stalled = False
     agent.escapes = agent.changed_at = agent.changed_at_step = 0

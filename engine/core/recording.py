@@ -15,7 +15,7 @@ def record(sim: Sim, kind: Tick, move: Move, update: Update) -> None:
     r: Record = sim.memory.records[sim.agent.ticks & (RECORDS_KEPT - 1)]
     r.kind, r.episode, r.gamma = kind.value, sim.agent.episodes + 1, sim.parameters.gamma
     r.step, r.state, r.action, r.reward, r.next_state, r.next_action = move[:6]
-    r.cut, r.landing, r.happened, r.why, r.epsilon = move[6:]
+    r.truncated, r.landing, r.happened, r.why, r.epsilon = move[6:]
     r.future, r.target, r.alpha, r.old, r.new, r.table, r.target_epsilon = update
 
 
@@ -107,14 +107,14 @@ def close_lap(sim: Sim, lap: int) -> None:
 
 
 @compiled
-def log_episode(sim: Sim, cut: bool, last_tick: int) -> None:
+def log_episode(sim: Sim, truncated: bool, last_tick: int) -> None:
     agent = sim.agent
     episode: Episode = sim.memory.episodes[agent.episodes & (EPISODES_KEPT - 1)]
     episode.discounted, episode.rewards = agent.discounted, agent.rewards
     episode.length, episode.last_tick = agent.length, last_tick
     agent.episodes += 1
-    if cut:
-        agent.truncated, agent.last_cut = agent.truncated + 1, agent.episodes
+    if truncated:
+        agent.truncations, agent.last_truncation = agent.truncations + 1, agent.episodes
     agent.total_reward += agent.rewards
     _add(sim.bin, episode)
     if sim.bin.count == agent.bin_width:

@@ -68,7 +68,7 @@ class Record:
     happened: Byte
     table: Byte
     """Which of Double Q's tables was updated."""
-    cut: Flag
+    truncated: Flag
     """The step limit ended the episode here or, for Monte Carlo, the target rests on such a cut."""
 
 

@@ -98,8 +98,8 @@ class Agent:
     ticks: Count
     steps: Count
     episodes: Count
-    truncated: Count
-    last_cut: Count
+    truncations: Count
+    last_truncation: Count
     total_reward: Real
     """Over all finished episodes."""
 
@@ -118,7 +118,7 @@ class Agent:
     busy: Flag
     """The ticks that follow a move are under way, and `cursor` says how far they have come."""
     cursor: Count
-    cut: Flag
+    truncated: Flag
 
     held: Flag
     """SARSA has made a move that the user chose, and its update waits for the next choice."""
@@ -145,7 +145,7 @@ class Agent:
 
     all_steps: Count
     """This and the next two are summed over the runs that were added to the totals."""
-    all_truncated: Count
+    all_truncations: Count
     all_reward: Real
     fewest_bins: Count
 

@@ -67,5 +67,5 @@ def add_to_totals(sim: Sim, totals: Totals, stopped_by_steps: bool) -> None:
         _count(tallies[FINAL], value)
     agent.fewest_bins = min(agent.fewest_bins, agent.bins)
     agent.all_steps += agent.steps
-    agent.all_truncated += agent.truncated
+    agent.all_truncations += agent.truncations
     agent.all_reward += agent.total_reward + agent.rewards

@@ -102,7 +102,7 @@ class PreparedStudy:
                 share = max(agent.steps / self.goal.steps, agent.episodes / self.goal.episodes)
                 self.runs_done[number] = float(agent.run - block.start + share)
 
-        agent.run, agent.all_steps, agent.all_truncated, agent.all_reward = block.start, 0, 0, 0.0
+        agent.run, agent.all_steps, agent.all_truncations, agent.all_reward = block.start, 0, 0, 0.0
         agent.fewest_bins = NEVER
         if self._switched is None or self.study.switch is None:
             carry_out(self.goal._replace(begin=True, last_run=block[-1]))

@@ -59,7 +59,7 @@ def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -
         result,
         runs=result.runs + runs,
         steps=result.steps + int(agent.all_steps),
-        truncated=result.truncated + int(agent.all_truncated),
+        truncated=result.truncated + int(agent.all_truncations),
         total_reward=result.total_reward + float(agent.all_reward),
         counts=result.counts[: shared - SUMMARIES],
         tallies=tallies,

@@ -93,9 +93,9 @@ def update_sums(record: Record, method: Method) -> list[Sum]:
 def update_remark(record: Record, method: Method) -> str:
     if record.next_state == NO_STATE:
         return "The episode ended here, and a terminal state is worth 0."
-    if record.cut and method.future == "$g2":
+    if record.truncated and method.future == "$g2":
         return "The episode was cut short, so this return is completed with an estimate."
-    if record.cut and not method.waits:
+    if record.truncated and not method.waits:
         return "The step limit cut the episode here. That is not an end, so the target bootstraps."
     if method.waits and method.future != "$g2":
         return "The bootstrap term is the estimate as it stood before this episode's updates."

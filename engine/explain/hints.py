@@ -72,8 +72,8 @@ def learning_hints(run_state: RunState) -> Iterator[str]:
     unpaid = agent.steps and not (agent.rewards or agent.total_reward or run_state.method.sweeps)
     if unpaid and not run_state.raw_estimates[run_state.mdp.live].any():
         yield "No reward has been seen yet, so every value is still 0."
-    if agent.truncated and run_state.mdp.can_end and run_state.recently_cut:
+    if agent.truncations and run_state.mdp.can_end and run_state.recently_truncated:
         yield (
-            f"Episodes are being cut short: {agent.truncated:,} so far, by an edit or by the "
+            f"Episodes are being cut short: {agent.truncations:,} so far, by an edit or by the "
             f"limit of {settings.max_steps:,} steps."
         )

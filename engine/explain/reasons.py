@@ -51,7 +51,7 @@ def _percent(chance: float) -> str:
 def _table_at_choice(run_state: RunState) -> RunState:
     """SARSA chose this action during the tick before, ahead of that tick's update."""
     earlier = run_state.records[-2] if len(run_state.records) > 1 else None
-    early = earlier is not None and earlier.next_action != NO_ACTION and not earlier.cut
+    early = earlier is not None and earlier.next_action != NO_ACTION and not earlier.truncated
     return before_updates(run_state, 2 if early and run_state.method.driver is Driver.ONLINE else 1)
 
 

@@ -57,6 +57,6 @@ def trace_rows(run: Run, goal: StopAt) -> Iterator[list[object]]:
             *([None] * len(update) if r["kind"] == Tick.MOVE else update),
             _REASONS[r["why"]] if moved else Tick(r["kind"]).name.lower(),
             _HAPPENINGS[r["happened"]],
-            int(r["cut"]),
+            int(r["truncated"]),
         ]
     yield from waiting.values()

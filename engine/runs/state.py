@@ -172,9 +172,11 @@ class RunState(ValueTables):
         return hashlib.sha256(b"".join(a.tobytes() for a in (place, *tables))).hexdigest()[:32]
 
     @property
-    def recently_cut(self) -> bool:
+    def recently_truncated(self) -> bool:
         """Whether one of the last hundred episodes was cut short."""
-        return bool(self.agent.truncated and self.agent.episodes - self.agent.last_cut < 100)
+        return bool(
+            self.agent.truncations and self.agent.episodes - self.agent.last_truncation < 100
+        )
 
     @property
     def record(self) -> Record | None:

@@ -59,7 +59,7 @@ def counter_text(run_state: RunState) -> str:
     if not (method.sweeps or run_state.mdp.can_end):
         return f"step {agent.steps:,}"
     episode = f"{method.episode_word} {agent.episodes + bool(agent.length):,}"
-    cut = f" ({agent.truncated:,} cut)" * bool(agent.truncated)
+    cut = f" ({agent.truncations:,} cut)" * bool(agent.truncations)
     return f"{episode}{cut}    {method.step_word} {agent.steps:,}"
 
 

@@ -18,13 +18,13 @@ def tick(sim: Sim, rule: Rule, recording: bool) -> None:
         refit(sim)
         record_update(sim, Tick.REFIT, start, NO_ACTION, replacement(old, sim.rows[start].v, 0.0))
         agent.busy = False
-        log_episode(sim, agent.cut, agent.ticks + 1)
+        log_episode(sim, agent.truncated, agent.ticks + 1)
         place(sim)
     else:
         move = act(sim)
         tally(sim, move)
         record_move(sim, move)
-        agent.busy, agent.cut = is_over(move), move.cut
+        agent.busy, agent.truncated = is_over(move), move.truncated
 
 
 @compiled
@@ -32,7 +32,7 @@ def restart(sim: Sim, rule: Rule) -> None:
     if not sim.agent.length:
         place(sim)
     elif not sim.agent.busy:
-        sim.agent.busy = sim.agent.cut = True
+        sim.agent.busy = sim.agent.truncated = True
 
 
 @compiled

@@ -14,7 +14,7 @@ def tick(sim: Sim, rule: Rule, recording: bool) -> None:
     if sim.agent.busy:
         update_next(sim, recording)
         if not sim.agent.busy:
-            log_episode(sim, sim.agent.cut, sim.agent.ticks + 1)
+            log_episode(sim, sim.agent.truncated, sim.agent.ticks + 1)
             place(sim)
         return
     move = act(sim)
@@ -22,7 +22,7 @@ def tick(sim: Sim, rule: Rule, recording: bool) -> None:
     if recording:
         record_move(sim, move)
     if is_over(move):
-        set_targets(sim, rule, move.cut)
+        set_targets(sim, rule, move.truncated)
 
 
 @compiled
@@ -42,19 +42,19 @@ def remember(sim: Sim, move: Move) -> None:
 
 
 @compiled
-def set_targets(sim: Sim, rule: Rule, cut: bool) -> None:
+def set_targets(sim: Sim, rule: Rule, truncated: bool) -> None:
     """Take every target from the estimates as they stand, last move first."""
     agent, trajectory = sim.agent, sim.memory.trajectory
     end: Remembered = trajectory[agent.length]
-    end.state, end.action = agent.state if cut else unsigned(NO_STATE), agent.action
+    end.state, end.action = agent.state if truncated else unsigned(NO_STATE), agent.action
     # A return that was cut short is completed with the current estimate.
-    later = estimate(sim, agent.state, agent.action, 0) if cut else 0.0
+    later = estimate(sim, agent.state, agent.action, 0) if truncated else 0.0
     for t in range(agent.length - 1, -1, -1):
         step: Remembered = trajectory[t]
         after: Remembered = trajectory[t + 1]
         step.future = foresee(sim, rule, after.state, after.action, 0, NO_LUCK, later)
         later = step.target = target_of(sim, step.reward, step.future)
-    agent.busy, agent.cursor, agent.cut = True, 0, cut
+    agent.busy, agent.cursor, agent.truncated = True, 0, truncated
 
 
 @compiled
@@ -72,7 +72,7 @@ def update_next(sim: Sim, recording: bool) -> None:
         number = agent.steps - agent.length + agent.cursor + 1
         next_action = after.action if sim.traits.learns_q else unsigned(NO_ACTION)
         move = bare_move(
-            number, step.state, step.action, step.reward, after.state, next_action, agent.cut
+            number, step.state, step.action, step.reward, after.state, next_action, agent.truncated
         )
         record(sim, Tick.UPDATE, move, Update(step.future, step.target, alpha, old, new, 0, 0.0))
     if sim.traits.first_visit:

@@ -34,7 +34,7 @@ def restart(sim: Sim, rule: Rule) -> None:
 @compiled
 def finish_if_over(sim: Sim, move: Move) -> None:
     if is_over(move):
-        log_episode(sim, move.cut, sim.agent.ticks + 1)
+        log_episode(sim, move.truncated, sim.agent.ticks + 1)
         place(sim)
 
 

@@ -110,15 +110,15 @@ def test_the_cliff_does_not_end_the_episode():
 def test_a_cut_episode_bootstraps_from_where_it_was_cut_and_not_from_the_restart(method):
     chain = graph(("A", "go", "B", 0), ("B", "go", "C", 0), ("C", "go", None, 0))
     run = start(chain, method=method, initial=8, max_steps=2, gamma=0.5, alpha=1, policy="random")
-    _, cut, after = records(run, steps=3)
-    assert (cut["cut"], cut["next_state"], cut["target"]) == (True, 2, 4)
-    assert (after["episode"], after["state"], run.agent.truncated) == (2, 0, 1)
+    _, truncated, after = records(run, steps=3)
+    assert (truncated["cut"], truncated["next_state"], truncated["target"]) == (True, 2, 4)
+    assert (after["episode"], after["state"], run.agent.truncations) == (2, 0, 1)
 
 
 def test_an_episode_that_ends_on_its_last_allowed_step_has_ended():
     run = start(graph(("A", "go", None, 1)), max_steps=1)
     run.advance(episodes=5)
-    assert run.agent.truncated == 0
+    assert run.agent.truncations == 0
 
 
 def test_the_return_is_discounted_from_the_first_step():
@@ -159,7 +159,7 @@ def test_monte_carlo_completes_a_cut_return_with_the_estimate_and_marks_it():
     ticks = records(
         start(chain, method="mc-every-visit", initial=8, max_steps=2, gamma=0.5), episodes=1
     )
-    assert [(r["target"], r["cut"]) for r in ticks[2:]] == [(3.5, True), (5, True)]
+    assert [(r["target"], r["truncated"]) for r in ticks[2:]] == [(3.5, True), (5, True)]
 
 
 def test_td_after_the_episode_takes_every_target_from_the_old_estimates():
@@ -181,7 +181,7 @@ def test_batch_td_is_where_its_td_errors_cancel(world, gamma):
             errors[r["state"]] += r["reward"] + gamma * future - values[r["state"]]
         assert np.isfinite(values).all()
         assert set(values[run.task.mdp.live & (run.tables.visits == 0)]) <= {3}
-        if gamma < 1 or not run.agent.truncated:
+        if gamma < 1 or not run.agent.truncations:
             assert errors == pytest.approx(0, abs=1e-8)
 
 

@@ -157,9 +157,9 @@ def test_drawing_keeps_what_was_learned_and_a_built_over_agent_restarts():
     q, state, episodes = run.q, int(run.agent.state), run.episodes
     run.apply(Change(edits.paint(CLIFF, [CLIFF.cell(state)], Kind.WALL)))
     assert np.array_equal(np.delete(run.q, state, 0), np.delete(q, state, 0))
-    assert (run.agent.state, run.agent.truncated, run.episodes) == (36, 1, episodes + 1)
+    assert (run.agent.state, run.agent.truncations, run.episodes) == (36, 1, episodes + 1)
     run.apply(Change(CLIFF))
-    assert (run.agent.state, run.agent.truncated, run.events) == (state, 0, [])
+    assert (run.agent.state, run.agent.truncations, run.events) == (state, 0, [])
 
 
 def test_a_change_in_the_past_starts_a_new_future():
