@@ -71,7 +71,7 @@ def result_data(result: Result) -> dict[str, Any]:
             else {"reward_per_step": result.total_reward / result.steps}
         ),
         **({"episodes_per_point": width} if width > 1 else {}),
-        **({"steps_per_point": result.study.lap} if result.study.lap else {}),
+        **({"steps_per_point": result.study.step_window} if result.study.step_window else {}),
         **curves,
         "values": values_data(result.study.world, learned_values(result)),
     }

@@ -7,7 +7,7 @@ from importlib import import_module
 from engine.core import rules
 from engine.core.acting import place
 from engine.core.fixed_point import COUNT
-from engine.core.recording import close_lap, empty, is_noticed
+from engine.core.recording import close_window, empty, is_noticed
 from engine.core.rng import seed_generator
 from engine.core.rules import action_count
 from engine.core.state import (
@@ -55,7 +55,7 @@ def forget(sim: Sim, state: int) -> None:
 
 
 @compiled
-def begin(sim: Sim, laps: bool) -> None:
+def begin(sim: Sim, by_steps: bool) -> None:
     """Forget everything but a policy that was given, and become the run of the agent's index."""
     agent = sim.agent
     for state in range(len(sim.rows)):
@@ -68,8 +68,8 @@ def begin(sim: Sim, laps: bool) -> None:
     agent.cursor = agent.evaluations = agent.bins = agent.probe_visits = agent.probe_choices = 0
     agent.busy = agent.held = agent.improving = agent.settled = agent.stalled = False
     agent.escapes = agent.changed_at = agent.changed_at_step = 0
-    agent.total_reward = agent.lap_reward = 0.0
-    agent.bin_width = NEVER if laps else 1
+    agent.total_reward = agent.window_reward = 0.0
+    agent.bin_width = NEVER if by_steps else 1
     empty(sim.bin)
     seed_generator(agent, sim.parameters.seed, agent.run)
     place(sim)
@@ -86,8 +86,8 @@ def has_arrived(agent: Agent, stop_at: StopAt) -> bool:
 def clear_stretch(agent: Agent, stop_at: StopAt, stop: int) -> tuple[int, bool]:
     """How many ticks are sure to pass no limit, and whether anyone could see their records."""
     count = min(stop - agent.ticks, stop_at.steps - agent.steps, stop_at.episodes - agent.episodes)
-    if stop_at.lap:
-        count = min(count, (agent.bins + 1) * stop_at.lap - agent.steps)
+    if stop_at.step_window:
+        count = min(count, (agent.bins + 1) * stop_at.step_window - agent.steps)
     if stop_at.until_settled or stop_at.watching or count < 1:
         count = 1
     if stop_at.last_run >= 0:
@@ -137,7 +137,7 @@ def loop_for(variant: Variant) -> Loop:
         effort, fresh = stop_at.effort, stop_at.begin
         while True:
             if fresh:
-                begin(sim, stop_at.lap > 0)
+                begin(sim, stop_at.step_window > 0)
             stop = min(stop_at.ticks, agent.ticks + effort)
             effort += agent.ticks
             while agent.ticks < stop and not has_arrived(agent, stop_at):
@@ -147,8 +147,8 @@ def loop_for(variant: Variant) -> Loop:
                     repeat(tick, plain_sim, rule, count, False)
                 else:
                     repeat(tick, sim, rule, count, recording)
-                if stop_at.lap and agent.steps == (agent.bins + 1) * stop_at.lap:
-                    close_lap(sim, stop_at.lap)
+                if stop_at.step_window and agent.steps == (agent.bins + 1) * stop_at.step_window:
+                    close_window(sim, stop_at.step_window)
                 if stop_at.watching and is_noticed(sim, stop_at.watch):
                     return True
             effort -= agent.ticks

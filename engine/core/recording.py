@@ -97,12 +97,16 @@ def close_bin(sim: Sim) -> None:
 
 
 @compiled
-def close_lap(sim: Sim, lap: int) -> None:
-    """A bin whose `rewards` are the reward a step, and whose `length` is the lap."""
+def close_window(sim: Sim, step_window: int) -> None:
+    """A bin whose `rewards` are the reward a step, and whose `length` is the window."""
     agent = sim.agent
     total = agent.total_reward + agent.rewards
-    sim.bin.count, sim.bin.length, sim.bin.rewards = 1, lap, (total - agent.lap_reward) / lap
-    agent.lap_reward = total
+    sim.bin.count, sim.bin.length, sim.bin.rewards = (
+        1,
+        step_window,
+        (total - agent.window_reward) / step_window,
+    )
+    agent.window_reward = total
     close_bin(sim)
 
 

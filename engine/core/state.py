@@ -140,8 +140,8 @@ class Agent:
 
     probe_visits: Count
     probe_choices: Count
-    lap_reward: Real
-    """The total reward when the last lap was closed."""
+    window_reward: Real
+    """The total reward when the last window was closed."""
 
     all_steps: Count
     """This and the next two are summed over the runs that were added to the totals."""
@@ -270,7 +270,7 @@ class StopAt(NamedTuple):
     """First start afresh, as the run whose index the agent holds."""
     restart: bool = False
     """First cut the episode short, as the agent's cell was built over."""
-    lap: int = 0
+    step_window: int = 0
     """Close a bin after every so many steps, not after episodes: for continuing tasks."""
     last_run: int = -1
     """Go on through the runs up to this index, adding each to the totals."""

@@ -45,8 +45,8 @@ class PreparedStudy:
         settings = resolve(study.world, study.settings)
         self.task = task_for(study.world, settings)
         self._variant = variant_for(settings.algorithm, study.world)
-        self.goal = goal_for(self.task, study.steps)._replace(lap=study.lap)
-        if study.lap and {Measure.RETURN, Measure.LENGTH} & set(study.measures):
+        self.goal = goal_for(self.task, study.steps)._replace(step_window=study.step_window)
+        if study.step_window and {Measure.RETURN, Measure.LENGTH} & set(study.measures):
             raise InputError(
                 "Episodes are counted by steps, so measure return and length separately."
             )
@@ -87,7 +87,11 @@ class PreparedStudy:
 
     def work(self, number: int, machine: Machine, cancel: threading.Event) -> Done:
         block, agent = self.blocks[number], machine.agent
-        points = self.goal.steps // self.goal.lap if self.goal.lap else min(self.goal[:3])
+        points = (
+            self.goal.steps // self.goal.step_window
+            if self.goal.step_window
+            else min(self.goal[:3])
+        )
         shape = len(self.study.measures), SUMMARIES + min(points, len(machine.memory.bins))
         totals = Totals(
             np.array(self.study.measures, np.int64),

@@ -30,8 +30,8 @@ _PER_EPISODE = (Measure.RETURN, Measure.REWARDS, Measure.LENGTH)
 def _studies(agents: Sequence[ResolvedAgent], figure: Figure, runs: int) -> list[Study]:
     measure = measure_named(figure.measure)
     agents, steps = timed(agents, figure)
-    lap = bool(steps) and not all(compile_world(agent.world).can_end for agent in agents)
-    measure = Measure.REWARDS if lap and measure in _PER_EPISODE else measure
+    step_window = bool(steps) and not all(compile_world(agent.world).can_end for agent in agents)
+    measure = Measure.REWARDS if step_window and measure in _PER_EPISODE else measure
     follows = measure in (Measure.ESTIMATE, Measure.CHOICE)
     state, action = (
         followed(
@@ -50,7 +50,7 @@ def _studies(agents: Sequence[ResolvedAgent], figure: Figure, runs: int) -> list
             state,
             action,
             p.switch,
-            lap,
+            step_window,
             _WHOLE_EPISODES,
         )
         for p in agents
@@ -66,7 +66,7 @@ def _measured(studies: Sequence[Study]) -> str:
         return f"% {world.action_names(state)[study.action]} in {world.state_name(state)}"
     if measure is Measure.EPISODES:
         return "Episodes finished"
-    if study.lap and measure is Measure.REWARDS:
+    if study.step_window and measure is Measure.REWARDS:
         return "Reward per step"
     titles = (measure_title(measure, each.settings) for each in studies)
     return ", or ".join(dict.fromkeys(titles))
@@ -164,7 +164,7 @@ def learning_curves(
     study, marks = studies[0], _marks(agents, studies[0])
     (measure,), scale = study.measures, _scale(study)
     units = dict.fromkeys(agent.settings.algorithm.episode_word for agent in agents)
-    across = "Time step" if study.lap else " or ".join(units).capitalize()
+    across = "Time step" if study.step_window else " or ".join(units).capitalize()
 
     def draw(results: Sequence[Result | None]) -> Chart:
         series, rows = [], []
@@ -199,7 +199,7 @@ def learning_curves(
             y_label=_measured(studies),
             series=series,
             marks=marks,
-            trimmed=measure in _PER_EPISODE and not study.lap,
+            trimmed=measure in _PER_EPISODE and not study.step_window,
             caption=caption_for(agents, how_many),
         )
 

@@ -19,7 +19,7 @@ from engine.wording import counted
 from engine.worlds.world import World
 
 MOST_RUNS = 10**7
-_LAPS = 200
+_WINDOWS = 200
 
 
 class WorldSwitch(NamedTuple):
@@ -49,17 +49,17 @@ class Study:
     action: int = 0
     switch: WorldSwitch | None = None
     by_steps: bool = False
-    """Measure after laps of steps instead of after episodes."""
+    """Measure after windows of steps instead of after episodes."""
     whole_episodes: int = 2**17
     """Later episodes are binned."""
 
     @property
-    def lap(self) -> int:
+    def step_window(self) -> int:
         if not (self.by_steps or Measure.EPISODES in self.measures):
             return 0
         if self.steps is None:
             raise InputError("Episodes are counted against time, so give a number of steps.")
-        return max(self.steps // _LAPS, 1)
+        return max(self.steps // _WINDOWS, 1)
 
 
 class Estimate(NamedTuple):
@@ -108,8 +108,8 @@ class Result:
 
     @cached_property
     def places(self) -> Integers:
-        """Each point's last episode or, with laps, its last step."""
-        return np.cumsum(self.counts) * (self.study.lap or 1)
+        """Each point's last episode or, with windows, its last step."""
+        return np.cumsum(self.counts) * (self.study.step_window or 1)
 
     @cached_property
     def verdict(self) -> Verdict:

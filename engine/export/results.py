@@ -19,7 +19,7 @@ def setting_names(each: Sequence[Settings]) -> list[str]:
 
 def curve_rows(results: Sequence[Result], measure: Measure) -> Iterator[Row]:
     settings = [result.settings for result in results]
-    names, unit = setting_names(settings), "step" if results[0].study.lap else "episode"
+    names, unit = setting_names(settings), "step" if results[0].study.step_window else "episode"
     yield ["label", unit, measure.key, "margin_95", "runs", "world", *names]
     for label, result in zip(labels_for(settings, symbols=False), results, strict=True):
         origin = [

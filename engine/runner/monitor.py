@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 _SPACING = 50
 """Each sample is 1/50 further from the start than the last."""
-_SHORTEST_LAP = 100
+_SHORTEST_WINDOW = 100
 _ESTIMATES_BYTES = 24 * 10**6
 
 
@@ -42,7 +42,7 @@ def _after(count: int, spacing: int, least: int = 1) -> int:
 
 
 class Monitor:
-    """Samples come after episodes or, where there are none, after laps of steps. Estimates go by ticks."""
+    """Samples come after episodes or, where there are none, after windows of steps. Estimates go by ticks."""
 
     def __init__(self) -> None:
         self.samples: tuple[Sample, ...] = ()
@@ -61,7 +61,7 @@ class Monitor:
         last = self.samples[-1].place
         if has_episodes(run.task.mdp, run.settings):
             return Clock(ticks, NEVER, _after(last.episodes, _SPACING))
-        return Clock(ticks, _after(last.steps, _SPACING, _SHORTEST_LAP), NEVER)
+        return Clock(ticks, _after(last.steps, _SPACING, _SHORTEST_WINDOW), NEVER)
 
     def observe(self, run: "Run") -> Sample | None:
         """Take what is due. Returns the new sample, if there is one."""
