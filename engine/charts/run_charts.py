@@ -67,8 +67,8 @@ class Axis(NamedTuple):
     label: str
     unit: str
 
-    def at(self, place: Clock) -> int:
-        return int(getattr(place, self.unit))
+    def at(self, clock: Clock) -> int:
+        return int(getattr(clock, self.unit))
 
     def goal(self, x: float, furthest: Clock) -> StopAt:
         """The moment at a point of the axis."""
@@ -154,7 +154,7 @@ def _window(points: Points) -> int:
 
 
 def _sampled(shown: Shown, axis: Axis, name: str) -> tuple[Floats, Floats]:
-    pairs = [(axis.at(s.place), getattr(s, name)) for s in shown.progress.samples]
+    pairs = [(axis.at(s.clock), getattr(s, name)) for s in shown.progress.samples]
     x, y = np.array([pair for pair in pairs if not math.isnan(pair[1])], float).reshape(-1, 2).T
     return x, y
 
@@ -163,10 +163,10 @@ def _courses(
     run_state: RunState, past_estimates: Sequence[PastEstimates], truth: Truth | None, state: int
 ) -> Iterator[Series]:
     """A state's estimates over time, each with its true value as a dashed line."""
-    if not past_estimates or past_estimates[-1].place.ticks < run_state.place.ticks:
-        past_estimates = [*past_estimates, PastEstimates(run_state.place, run_state.raw_estimates)]
+    if not past_estimates or past_estimates[-1].clock.ticks < run_state.clock.ticks:
+        past_estimates = [*past_estimates, PastEstimates(run_state.clock, run_state.raw_estimates)]
     values = np.array([past.estimates[state] for past in past_estimates], float)
-    steps = np.array([past.place.steps for past in past_estimates], float)
+    steps = np.array([past.clock.steps for past in past_estimates], float)
     names = (
         run_state.world.action_names(state)[:_MOST_COURSES] if run_state.method.learns_q else ("V",)
     )
@@ -225,7 +225,7 @@ def _marks(shown: Shown, plotted: Plotted, axis: Axis) -> Iterator[Mark]:
             yield Mark("true value" if follows else "optimal", level)
     labels: dict[int, dict[str, None]] = {}
     for event in shown.progress.history.events:
-        labels.setdefault(axis.at(event.place), {})[event.label or "driven by hand"] = None
+        labels.setdefault(axis.at(event.clock), {})[event.label or "driven by hand"] = None
     # A stroke or a drag makes many events close together, and one mark stands for them all.
     last, gap = -math.inf, axis.at(shown.progress.furthest) / _MOST_MARKS
     for at, texts in labels.items():
@@ -240,7 +240,7 @@ def caption_of(progress: Progress) -> str:
         progress.history.run_index,
         len(progress.history.events),
     )
-    method, (_, steps, episodes) = run_state.method, run_state.place
+    method, (_, steps, episodes) = run_state.method, run_state.clock
     parts = [
         progress.name,
         f"{method.title}, {settings_line(run_state.settings)}"

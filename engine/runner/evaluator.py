@@ -190,15 +190,15 @@ class Evaluator:
         error, worth = self._measured(run_state, truth)
         hints += tuple(learning_hints(run_state))
         verdict = None
-        has_begun = run_state.place.episodes or (
-            run_state.place.steps and not run_state.mdp.can_end
+        has_begun = run_state.clock.episodes or (
+            run_state.clock.steps and not run_state.mdp.can_end
         )
         # Where the world itself has no finite value, a hint says so and names the way out.
         if has_begun and not math.isinf(truth.optimal.start_return):
             verdict = verdict_on(
                 run_state.world, run_state, truth, bool(run_state.agent.settled), worth
             )
-        return Evaluation(run, task, run_state.place.ticks, truth, error, worth, verdict, hints)
+        return Evaluation(run, task, run_state.clock.ticks, truth, error, worth, verdict, hints)
 
     def _measured(self, tables: ValueTables, truth: Truth) -> tuple[float, float]:
         error = truth.rms_error(tables.estimates)

@@ -24,7 +24,7 @@ _ESTIMATES_BYTES = 24 * 10**6
 class Sample:
     """How a run stood at one time. If it has the time, the evaluator makes a copy with the last two."""
 
-    place: Clock
+    clock: Clock
     total_reward: float
     rms_error: float = math.nan
     greedy_return: float = math.nan
@@ -33,7 +33,7 @@ class Sample:
 class PastEstimates(NamedTuple):
     """All estimates at one time, from which a pinned cell's curve is drawn."""
 
-    place: Clock
+    clock: Clock
     estimates: Floats
 
 
@@ -52,30 +52,30 @@ class Monitor:
     def next_stop(self, run: "Run") -> Clock:
         """A run that stops at whichever of these counts comes first misses nothing."""
         ticks = (
-            _after(self.past_estimates[-1].place.ticks, self._estimates_spacing)
+            _after(self.past_estimates[-1].clock.ticks, self._estimates_spacing)
             if self.past_estimates
             else 0
         )
         if not self.samples:
             return Clock(0, 0, 0)
-        last = self.samples[-1].place
+        last = self.samples[-1].clock
         if has_episodes(run.task.mdp, run.settings):
             return Clock(ticks, NEVER, _after(last.episodes, _SPACING))
         return Clock(ticks, _after(last.steps, _SPACING, _SHORTEST_WINDOW), NEVER)
 
     def observe(self, run: "Run") -> Sample | None:
         """Take what is due. Returns the new sample, if there is one."""
-        stop, place = self.next_stop(run), run.place
-        if place.ticks >= stop.ticks:
+        stop, clock = self.next_stop(run), run.clock
+        if clock.ticks >= stop.ticks:
             self._keep_estimates(run)
-        if place.steps < stop.steps and place.episodes < stop.episodes:
+        if clock.steps < stop.steps and clock.episodes < stop.episodes:
             return None
-        self.samples += (Sample(place, float(run.agent.total_reward + run.agent.rewards)),)
+        self.samples += (Sample(clock, float(run.agent.total_reward + run.agent.rewards)),)
         return self.samples[-1]
 
     def _keep_estimates(self, run: "Run") -> None:
         estimates = run.tables.raw_estimates.astype(np.float32)
-        self.past_estimates += (PastEstimates(run.place, estimates),)  # type: ignore[arg-type]
+        self.past_estimates += (PastEstimates(run.clock, estimates),)  # type: ignore[arg-type]
         if (
             len(self.past_estimates) * estimates.nbytes > _ESTIMATES_BYTES
             and len(self.past_estimates) > 2
@@ -84,7 +84,7 @@ class Monitor:
             self._estimates_spacing = max(self._estimates_spacing // 2, 1)
 
     def forget_after(self, ticks: int) -> None:
-        self.samples = tuple(sample for sample in self.samples if sample.place.ticks <= ticks)
+        self.samples = tuple(sample for sample in self.samples if sample.clock.ticks <= ticks)
         self.past_estimates = tuple(
-            trace for trace in self.past_estimates if trace.place.ticks <= ticks
+            trace for trace in self.past_estimates if trace.clock.ticks <= ticks
         )

@@ -264,7 +264,7 @@ class Runner:
             self._stop()
             return 0.0
         run_state = self._snapshot.run_state
-        moved = run_state is None or run_state.place.ticks != controller.run.ticks
+        moved = run_state is None or run_state.clock.ticks != controller.run.ticks
         if not controller.seeking and ((self._taken and moved) or not self._snapshot.active):
             self._publish(note=None)
         return idle

@@ -22,7 +22,7 @@ _NEAR = 0.01
 class Checkpoint:
     """A copy of a run's memory at one tick."""
 
-    place: Clock
+    clock: Clock
     events: int
     """How many events had taken effect."""
     memory: Memory
@@ -35,7 +35,7 @@ class Checkpoint:
     def __post_init__(self) -> None:
         layers = [value for value in vars(self.world).values() if isinstance(value, np.ndarray)]
         self.size = sum(array.nbytes for array in (*self.memory, *layers))
-        self.order = self.place.ticks, self.events
+        self.order = self.clock.ticks, self.events
 
 
 class Checkpoints:

@@ -40,7 +40,7 @@ class Clock(NamedTuple):
 class Event:
     """It takes effect between two ticks. A tick has at most one."""
 
-    place: Clock
+    clock: Clock
     changes: Difference
     settings: Settings
     policy: bytes | None

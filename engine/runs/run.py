@@ -45,9 +45,9 @@ def _count(name: str, value: int) -> int:
     return check_count(name, value, 0, LARGEST_COUNT)
 
 
-def _is_before(place: Clock, goal: StopAt) -> bool:
+def _is_before(clock: Clock, goal: StopAt) -> bool:
     """Many ticks can share a count of steps or episodes, and the goal is the first of them."""
-    return place.steps < goal.steps and place.episodes < goal.episodes and place.ticks <= goal.ticks
+    return clock.steps < goal.steps and clock.episodes < goal.episodes and clock.ticks <= goal.ticks
 
 
 class Run:
@@ -103,7 +103,7 @@ class Run:
         return int(self.agent.episodes)
 
     @property
-    def place(self) -> Clock:
+    def clock(self) -> Clock:
         return Clock(self.ticks, self.steps, self.episodes)
 
     @property
@@ -138,7 +138,7 @@ class Run:
 
     @property
     def furthest(self) -> Clock:
-        return self.checkpoints.last.place if self._has_been_further else self.place
+        return self.checkpoints.last.clock if self._has_been_further else self.clock
 
     @property
     def curve(self) -> Curve:
@@ -181,16 +181,16 @@ class Run:
         """Restore the last checkpoint before a goal and replay. See `proceed` for `seconds`."""
 
         base = self._checkpoint_for(goal)
-        if not _is_before(self.place, goal) or base.order > self._order:
+        if not _is_before(self.clock, goal) or base.order > self._order:
             self._restore(base)
         return self.proceed(goal, seconds)
 
     def base_for(self, goal: StopAt) -> Clock:
         """Where the replay for a goal would start."""
-        return self._checkpoint_for(goal).place
+        return self._checkpoint_for(goal).clock
 
     def _checkpoint_for(self, goal: StopAt) -> Checkpoint:
-        return self.checkpoints.latest(lambda checkpoint: _is_before(checkpoint.place, goal))
+        return self.checkpoints.latest(lambda checkpoint: _is_before(checkpoint.clock, goal))
 
     def has_reached(self, goal: StopAt) -> bool:
         return self._machine.has_reached(goal)
@@ -202,7 +202,7 @@ class Run:
             began = time.perf_counter()
             self._replay_due_event()
             pending = self.events[self._applied : self._applied + 1]
-            horizon = pending[0].place.ticks if pending else NEVER
+            horizon = pending[0].clock.ticks if pending else NEVER
             done = self._machine.work_a_slice(goal._replace(ticks=min(goal.ticks, horizon)))
             if done and self.ticks == horizon:
                 done = self.has_reached(
@@ -240,7 +240,7 @@ class Run:
             self._begin(world, task)
             return
         self._machine.check_room(task)
-        if self._applied and self.events[self._applied - 1].place.ticks == self.ticks:
+        if self._applied and self.events[self._applied - 1].clock.ticks == self.ticks:
             undone = self.events[self._applied - 1]
             action = undone.action if action is None else action
             self._go_before(undone)
@@ -251,7 +251,7 @@ class Run:
         label = label_for(changes, self.settings, settings)
         if label or action is not None:
             policy = pack(task.policy) if label else self._policy
-            self.events.append(Event(self.place, changes, settings, policy, action, label))
+            self.events.append(Event(self.clock, changes, settings, policy, action, label))
             self._replay_due_event()
 
     def drive(self, action: int) -> None:
@@ -271,7 +271,7 @@ class Run:
         self._restore(self.checkpoints.latest(lambda checkpoint: checkpoint.order <= before))
         del self.events[before[1] :]
         self.checkpoints.drop_after(before)
-        self.proceed(StopAt(ticks=event.place.ticks))
+        self.proceed(StopAt(ticks=event.clock.ticks))
 
     @property
     def _order(self) -> tuple[int, int]:
@@ -282,7 +282,7 @@ class Run:
         return task_for(world, settings, unpack(policy, compile_world(world).available.shape))
 
     def _replay_due_event(self) -> None:
-        if self._applied == len(self.events) or self.events[self._applied].place.ticks > self.ticks:
+        if self._applied == len(self.events) or self.events[self._applied].clock.ticks > self.ticks:
             return
         event, agent = self.events[self._applied], self.agent
         if event.label:
@@ -299,7 +299,7 @@ class Run:
         if not self.checkpoints.has(self._order):
             state = self._machine.save(), self.world, self.settings, self._policy
             self.checkpoints.add(
-                Checkpoint(self.place, self._applied, *state, self._unsaved_seconds)
+                Checkpoint(self.clock, self._applied, *state, self._unsaved_seconds)
             )
         self._unsaved_seconds = 0.0
 

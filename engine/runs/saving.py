@@ -85,8 +85,8 @@ def _in_full(settings: Settings) -> Settings:
     return settings.but(**settings.model_dump(include=names))
 
 
-def _placed(place: Clock, policy: bytes | None) -> dict[str, Any]:
-    data: dict[str, Any] = dict(zip(("tick", "step", "episode"), place, strict=True))
+def _placed(clock: Clock, policy: bytes | None) -> dict[str, Any]:
+    data: dict[str, Any] = dict(zip(("tick", "step", "episode"), clock, strict=True))
     return data | ({"policy": base64.b64encode(policy).decode()} if policy else {})
 
 
@@ -101,7 +101,7 @@ def run_text(history: History, run_state: RunState, note: str = "") -> str:
     world, described, settings, policy = first, describe(first), history.settings, history.policy
     events = []
     for event in history.events:
-        data = _placed(event.place, event.policy if event.policy != policy else None)
+        data = _placed(event.clock, event.policy if event.policy != policy else None)
         if event.changes:
             world, before = patched(world, event.changes), described
             described = describe(world)
@@ -110,7 +110,7 @@ def run_text(history: History, run_state: RunState, note: str = "") -> str:
             data["settings"] = _in_full(event.settings).given
         events.append(data if event.action is None else data | {"action": event.action})
         settings, policy = event.settings, event.policy
-    section = _placed(run_state.place, history.policy)
+    section = _placed(run_state.clock, history.policy)
     section |= {"index": history.run_index, "checksum": run_state.checksum}
     section |= {"events": events} if events else {}
     text = world_text(first, run={"note": note, "contents": _contents(first, section), **section})
@@ -137,13 +137,13 @@ def _events(run: "runs.Run", saved: _SavedRun, report: Callable[[float], None]) 
         after = revised(world, entry.world)
         now = migrated(entry.settings) if entry.settings else settings
         if begins_anew(world, settings, after, now) or (
-            events and entry.tick <= events[-1].place.ticks
+            events and entry.tick <= events[-1].clock.ticks
         ):
             raise InputError(f"The event at tick {entry.tick:,} does not fit this run.")
         changes, policy = difference(world, after), _policy(entry.policy) or policy
-        place = Clock(entry.tick, entry.step, entry.episode)
+        clock = Clock(entry.tick, entry.step, entry.episode)
         events.append(
-            Event(place, changes, now, policy, entry.action, label_for(changes, settings, now))
+            Event(clock, changes, now, policy, entry.action, label_for(changes, settings, now))
         )
         world, settings = after, now
     return events

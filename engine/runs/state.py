@@ -160,16 +160,16 @@ class RunState(ValueTables):
         return _in_order(memory.records, int(memory.agent[0].ticks))
 
     @property
-    def place(self) -> Clock:
+    def clock(self) -> Clock:
         return Clock(int(self.agent.ticks), int(self.agent.steps), int(self.agent.episodes))
 
     @property
     def checksum(self) -> str:
         """A hash of the estimates, the agent's place and the generator's state."""
         agent = self.agent
-        place = np.array([*self.place, agent.state, agent.action, agent.random], "<u8")
+        clock = np.array([*self.clock, agent.state, agent.action, agent.random], "<u8")
         tables = [np.ascontiguousarray(self.rows[name], "<f8") for name in ("q", "v", "twins")]
-        return hashlib.sha256(b"".join(a.tobytes() for a in (place, *tables))).hexdigest()[:32]
+        return hashlib.sha256(b"".join(a.tobytes() for a in (clock, *tables))).hexdigest()[:32]
 
     @property
     def recently_truncated(self) -> bool:

@@ -49,7 +49,7 @@ def paint_pictures(
         )
         routed = (
             run_state.mdp.can_end
-            and run_state.place.episodes > 1
+            and run_state.clock.episodes > 1
             and not run_state.method.follows_policy
         )
         scene = Scene(run_state.world, run_state, options=Options(agent=False, greedy_path=routed))

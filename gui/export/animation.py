@@ -34,10 +34,10 @@ def write_gif(
     frames, last = [], None
     for share, run_state in run_states:
         report(share)
-        follows = last is not None and run_state.place.ticks == last + 1
+        follows = last is not None and run_state.clock.ticks == last + 1
         scene, last = (
             Scene(run_state.world, run_state, options=options, slow=follows),
-            run_state.place.ticks,
+            run_state.clock.ticks,
         )
         picture = Picture([world_part(scene)], caption, look, counter_text(run_state))
         frames.append(

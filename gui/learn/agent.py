@@ -34,7 +34,7 @@ class AgentPanel(QWidget):
     def _follow(self) -> None:
         self.form.show_settings(self.document.current.settings)
         run_state, progress = self.session.run_state, self.session.snapshot.progress
-        if run_state and run_state.method.learns_q and run_state.place.steps:
+        if run_state and run_state.method.learns_q and run_state.clock.steps:
             self._learned = run_state
         if progress and progress.episode_count:
             count = (

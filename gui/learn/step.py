@@ -198,14 +198,14 @@ class StepPanel(QWidget):
             self.question.show()
             self.guess.setFocus()
         self.question.setVisible(asking)
-        if explanation is None or self._judged != explanation.run_state.place:
+        if explanation is None or self._judged != explanation.run_state.clock:
             self.verdict.say("")
 
     def _judge(self) -> None:
         explanation, guess = self.session.explanation, self.guess.value()
         if explanation is None:
             return
-        self._judged = explanation.run_state.place
+        self._judged = explanation.run_state.clock
         if not isinstance(guess, int | float):
             self.verdict.say("Type the new value as a number.")
             return

@@ -292,7 +292,7 @@ class FileMenu:
             self.notices.tell("There is no run to save yet.", is_problem=True)
             return False
         self.session.runner.pause()
-        prompt = f"It will open at step {progress.run_state.place.steps:,}. A note for the class, if you like:"
+        prompt = f"It will open at step {progress.run_state.clock.steps:,}. A note for the class, if you like:"
         note, accepted = QInputDialog.getMultiLineText(
             self.pages, "Save the run", prompt, self._note
         )

@@ -183,7 +183,7 @@ class Session(QObject):
         old = self.snapshot
         if self._run.poll():
             new = self.snapshot
-            before, now = (s.run_state.place.ticks if s.run_state else -1 for s in (old, new))
+            before, now = (s.run_state.clock.ticks if s.run_state else -1 for s in (old, new))
             if now != before:
                 self._line, self._line_wanted = 0 if self._line_wanted else None, False
                 self.answered = False

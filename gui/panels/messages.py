@@ -24,11 +24,11 @@ IN_THE_PAST = (
 
 def _episode_result(progress: Progress) -> str:
     run_state = progress.run_state
-    if run_state.agent.length or not run_state.place.episodes or run_state.method.sweeps:
+    if run_state.agent.length or not run_state.clock.episodes or run_state.method.sweeps:
         return ""
     episode = run_state.episodes[-1]
     steps = counted(int(episode.length), "step")
-    return f"Episode {run_state.place.episodes:,} returned {signed(episode.discounted)} in {steps}."
+    return f"Episode {run_state.clock.episodes:,} returned {signed(episode.discounted)} in {steps}."
 
 
 def news(snapshot: Snapshot, title: str, quizzing: bool) -> tuple[str, bool]:
@@ -49,7 +49,7 @@ def news(snapshot: Snapshot, title: str, quizzing: bool) -> tuple[str, bool]:
         hints = [verdict.sentence if verdict else "", *evaluation.hints]
     if progress.in_the_past:
         hints = [_episode_result(progress), IN_THE_PAST, *hints]
-    elif not progress.run_state.place.ticks:
+    elif not progress.run_state.clock.ticks:
         hints += [WELCOME, DRAW * isinstance(progress.run_state.world, Grid)]
     return " ".join(filter(None, [snapshot.note, *hints])), False
 

@@ -108,7 +108,7 @@ class Timeline(QWidget):
                 self.runs[0].progress,
             )
             if progress.in_the_past:
-                self.plot.cursor_at = axis_for(progress, plotted).at(progress.run_state.place)
+                self.plot.cursor_at = axis_for(progress, plotted).at(progress.run_state.clock)
         self.plot.show_chart(chart, self._span)
         self.legend.show_chart(chart)
 

@@ -15,6 +15,6 @@ def main():
             frames(user, lambda seconds: seconds > 60)
             megabytes = psutil.Process().memory_info().rss / 1e6
             show(
-                f"after {minute} min and {user.run_state.place.steps:,} steps",
+                f"after {minute} min and {user.run_state.clock.steps:,} steps",
                 f"{megabytes:.0f} MB",
             )

@@ -33,9 +33,9 @@ def flat_out(user, name, world):
     run_for_ever(user, State(world))
     user.view.zoom(max(ARROWS_FROM / user.view.camera.size, 1))
     frames(user, lambda seconds: seconds > 1)
-    steps, began = user.run_state.place.steps, time.perf_counter()
+    steps, began = user.run_state.clock.steps, time.perf_counter()
     seconds = frames(user, lambda seconds: seconds > 6)
-    rate = (user.run_state.place.steps - steps) / (time.perf_counter() - began)
+    rate = (user.run_state.clock.steps - steps) / (time.perf_counter() - began)
     show(f"frames flat out, {name}, with arrows", spread(seconds))
     show(
         "  rate meanwhile",
@@ -51,12 +51,12 @@ def flat_out(user, name, world):
     user.settle()
     backs = []
     for _ in range(60):
-        tick = runner.take().run_state.place.ticks
+        tick = runner.take().run_state.clock.ticks
         backs.append(
             timed(
                 lambda tick=tick: (
                     runner.step_back(),
-                    until(lambda: runner.take().run_state.place.ticks < tick),
+                    until(lambda: runner.take().run_state.clock.ticks < tick),
                 )
             )
         )

@@ -44,13 +44,13 @@ def test_side_by_side_under_one_control_bar(user):
     for agent_view, method in zip(user.pages.side_by_side.agent_views, METHODS, strict=False):
         own = {"double-q": {"alpha": 0.3}, "sarsa": {"alpha": 0.5, "alpha_schedule": "settling"}}
         alone = Run(user.world, Settings(method=method, **own.get(method, {})))
-        alone.advance(episodes=agent_view.run.snapshot.run_state.place.episodes)
+        alone.advance(episodes=agent_view.run.snapshot.run_state.clock.episodes)
         assert agent_view.run.snapshot.run_state.checksum == alone.run_state.checksum
         assert count_of(METHODS[method].colour, pixels(user.pages.timeline.plot), 45) > 200
     assert (
         len(
             {
-                agent_view.run.snapshot.run_state.place.episodes
+                agent_view.run.snapshot.run_state.clock.episodes
                 for agent_view in user.pages.side_by_side.agent_views
             }
         )
@@ -271,7 +271,7 @@ def test_opening_a_run_under_learn_leaves_the_lesson_alone(user, tmp_path):
     assert (user.world, [line.y.tolist() for line in chart(user).series]) == (own, curves)
     user.document.undo_stack.undo()
     user.settle()
-    assert (user.pages.page, user.run_state.place.steps) == (Page.LEARN, 8000)
+    assert (user.pages.page, user.run_state.clock.steps) == (Page.LEARN, 8000)
 
 
 def test_the_wait_names_the_method_that_is_being_compiled():

@@ -86,7 +86,7 @@ def test_a_saved_run_opens_at_its_step_with_its_note(user, answers, tmp_path):
     user.command("Save the Run")
     other = User(tmp_path / "elsewhere")
     other.window.files.open(path)
-    other.wait(lambda: other.run_state and other.run_state.place.steps)
+    other.wait(lambda: other.run_state and other.run_state.clock.steps)
     assert (
         other.run_state.checksum,
         other.pages.memo.words.toPlainText() == "Why <b>this</b> step?",
@@ -233,7 +233,7 @@ def test_a_file_that_is_edited_beside_the_window_is_read_again(user, tmp_path, n
     path.write_text(form.format("S.GG"), encoding="utf-8")
     user.wait(lambda: user.world == grid("S.GG"))
     user.settle()
-    assert (user.document.is_modified, user.run_state.place.episodes) == (False, 1)
+    assert (user.document.is_modified, user.run_state.clock.episodes) == (False, 1)
 
 
 def test_a_comment_that_was_added_elsewhere_survives_the_next_save(user, tmp_path):
@@ -283,7 +283,7 @@ def test_a_run_made_by_hand_is_dropped_only_when_the_user_says_so(user, answers,
     assert all("driven or edited by hand" in question for question in answers.questions)
     user.command("Reset")
     user.settle()
-    assert user.run_state.place.steps == 0
+    assert user.run_state.clock.steps == 0
     user.document.undo_stack.undo()
     user.settle()
     answers += ["save", ("", True), tmp_path / "run.toml"]
@@ -348,7 +348,7 @@ def test_after_a_crash_typed_episodes_and_a_driven_run_come_back(user, answers, 
     answers.append("recover")
     other = User(home)
     other.window.files.offer_recovery()
-    other.wait(lambda: other.run_state and other.run_state.place.steps)
+    other.wait(lambda: other.run_state and other.run_state.clock.steps)
     assert (other.run_state.checksum, other.document.state.lesson.typed) == (checksum, "K, 3")
     assert (other.document.state.home, bool(other.session.unsaved_run)) == (None, True)
     other.leave()

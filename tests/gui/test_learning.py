@@ -96,7 +96,7 @@ def test_every_method_steps_and_runs_with_every_view(user, method):
         user.settle()
         assert words(user.pages.agent.step.heading)
     user.run_flat_out()
-    assert user.run_state.place.episodes >= 10
+    assert user.run_state.clock.episodes >= 10
     assert user.truth().title in user.window.truth.text
     seen = set()
     for layer in (
@@ -126,7 +126,7 @@ def test_every_built_in_world_opens_and_learns(user, name):
     for _ in range(3):
         user.command("Episode")
     user.settle()
-    assert (user.run_state.place.steps >= 3, user.document.path) == (True, None)
+    assert (user.run_state.clock.steps >= 3, user.document.path) == (True, None)
     assert (pixels(user.view) != before).any()
 
 
@@ -138,7 +138,7 @@ def test_settings_keep_what_was_learned_and_a_new_run_can_be_undone(user):
     assert (user.run_state.settings.alpha, np.array_equal(user.run_state.q, q)) == (0.25, True)
     set_to(user, "method", "SARSA")
     user.settle()
-    assert (user.run_state.place.steps, user.run_state.settings.alpha) == (0, 0.25)
+    assert (user.run_state.clock.steps, user.run_state.settings.alpha) == (0, 0.25)
     user.command("Undo Method")
     user.settle()
     assert np.array_equal(user.run_state.q, q)
@@ -157,7 +157,7 @@ def test_a_world_where_no_episode_can_end_says_so_and_still_runs(user):
     user.drag((3, 11), tool="Wall")
     user.command("Episode")
     user.truth()
-    assert ("Nothing ends an episode" in user.banner, user.run_state.place.steps) == (True, 100)
+    assert ("Nothing ends an episode" in user.banner, user.run_state.clock.steps) == (True, 100)
     assert "no finite value" in user.window.truth.text
 
 
@@ -198,7 +198,7 @@ def test_the_past_shows_its_own_world_and_an_edit_there_starts_a_new_future(user
     ]
     user.click_plot(200)
     user.settle()
-    assert user.run_state.place.episodes == pytest.approx(200, abs=8)
+    assert user.run_state.clock.episodes == pytest.approx(200, abs=8)
     assert (user.world.cells[0, 0], user.document.state.world.cells[0, 0]) == (
         Kind.FLOOR,
         Kind.WALL,
@@ -207,7 +207,7 @@ def test_the_past_shows_its_own_world_and_an_edit_there_starts_a_new_future(user
     user.drag((0, 1))
     user.settle()
     assert user.world.cells[0, :2].tolist() == [Kind.FLOOR, Kind.WALL]
-    assert user.session.snapshot.progress.furthest == user.run_state.place
+    assert user.session.snapshot.progress.furthest == user.run_state.clock
 
 
 def test_a_click_beside_a_dip_finds_it_and_its_episode_can_be_played(user):
@@ -216,11 +216,11 @@ def test_a_click_beside_a_dip_finds_it_and_its_episode_can_be_played(user):
     dip = 250 + int(raw.y[250:].argmin())
     user.click_plot(raw.x[dip] + 1)
     user.settle()
-    end = user.run_state.place
+    end = user.run_state.clock
     assert end.episodes == raw.x[dip]
     user.command("Play This Episode")
-    user.wait(lambda: user.run_state.place.ticks < end.ticks and user.run_state.agent.length == 2)
-    assert user.run_state.place.episodes == end.episodes - 1
+    user.wait(lambda: user.run_state.clock.ticks < end.ticks and user.run_state.agent.length == 2)
+    assert user.run_state.clock.episodes == end.episodes - 1
 
 
 def test_the_step_panel_shows_the_recorded_numbers_line_by_line(user):
@@ -232,7 +232,7 @@ def test_the_step_panel_shows_the_recorded_numbers_line_by_line(user):
     user.command("Next Line")
     user.command("Next Line")
     user.settle()
-    assert user.run_state.place.ticks == 1
+    assert user.run_state.clock.ticks == 1
     assert words(step.sums).split()[-1] == signed(user.run_state.record.new)
     assert count_of(theme.LIGHT.roles[Role.OLD], pixels(user.view)) > 100
 
@@ -370,7 +370,7 @@ def test_the_window_calls_a_sweep_a_sweep(user):
     user.settle()
     user.command("Sweep")
     user.settle()
-    assert (user.run_state.place.episodes, "synchronous" in words()) == (1, True)
+    assert (user.run_state.clock.episodes, "synchronous" in words()) == (1, True)
     assert "episode" not in words().lower()
     user.choose(form.controls["method"], "SARSA")
     user.settle()

@@ -187,4 +187,4 @@ def test_sweeps_go_on_for_as_long_as_very_long_episodes_need():
     world = graph(("A", "go", "A", 0, 0.99999), ("A", "go", None, 1, 0.00001))
     run = Run(world, Settings(method="value-iteration"))
     assert_sweeps_come_to_the_exact_values(run)
-    assert run.place.episodes > 1_000_000
+    assert run.clock.episodes > 1_000_000

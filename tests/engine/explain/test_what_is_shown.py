@@ -266,7 +266,7 @@ def test_the_pseudocode(method):
 
 def test_a_step_goes_through_the_lines_that_it_carries_out():
     run = Run(FORK, Settings(method="sarsa", epsilon=1.0))
-    while run.run_state.place.ticks == 0 or run.run_state.record.action != GO:
+    while run.run_state.clock.ticks == 0 or run.run_state.record.action != GO:
         run.advance(ticks=1)
     text_of = {line.phase: line.text for line in pseudocode(run.run_state.settings)}
     assert [text_of[phase][:9] for phase in Explanation(run.run_state).phases] == [

@@ -59,7 +59,7 @@ def assessed(runner):
         lambda: (
             (s := runner.take()).evaluation
             and s.evaluation.task is s.run_state.task
-            and s.evaluation.ticks == s.run_state.place.ticks
+            and s.evaluation.ticks == s.run_state.clock.ticks
             and s.evaluation
         )
     )
@@ -71,32 +71,32 @@ def test_a_run_pauses_at_its_episode_count_with_the_bits_of_a_plain_run(runner):
     plain.advance(episodes=500)
     assert snapshot.run_state.checksum == plain.run_state.checksum
     assert "Paused after 500 episodes" in snapshot.note
-    assert after(runner, runner.play).run_state.place.episodes == 1000
+    assert after(runner, runner.play).run_state.clock.episodes == 1000
 
 
 def test_step_episode_back_and_reset(runner):
-    assert after(runner, runner.step, runner.step, loading=setup()).run_state.place == (2, 2, 0)
-    first = after(runner, runner.episode).run_state.place
+    assert after(runner, runner.step, runner.step, loading=setup()).run_state.clock == (2, 2, 0)
+    first = after(runner, runner.episode).run_state.clock
     assert first.episodes == 1
-    assert after(runner, runner.episode, runner.episode_back).run_state.place == first
-    assert after(runner, runner.step_back).run_state.place.steps == first.steps - 1
-    assert after(runner, runner.to_the_end).run_state.place.episodes == 2
+    assert after(runner, runner.episode, runner.episode_back).run_state.clock == first
+    assert after(runner, runner.step_back).run_state.clock.steps == first.steps - 1
+    assert after(runner, runner.to_the_end).run_state.clock.episodes == 2
     runner.reset()
     assert not wait_for(
-        lambda: (s := runner.take()).run_state.place.ticks == 0 and s
+        lambda: (s := runner.take()).run_state.clock.ticks == 0 and s
     ).run_state.q.any()
 
 
 def test_the_world_and_settings_change_while_it_runs(runner):
     runner.load(setup(episodes=10**12))
     runner.play()
-    wait_for(lambda: (run_state := runner.take().run_state) and run_state.place.steps > 1000)
+    wait_for(lambda: (run_state := runner.take().run_state) and run_state.clock.steps > 1000)
     walled = edits.paint(CLIFF, [(2, 5)], Kind.WALL)
     runner.load(setup(walled, revision=1, alpha=0.2, episodes=10**12))
     wait_for(lambda: runner.take().run_state.world == walled)
     snapshot = after(runner, runner.pause)
     (event,) = snapshot.progress.history.events
-    assert (event.label, event.place.steps > 1000) == (
+    assert (event.label, event.clock.steps > 1000) == (
         "drawing changed, alpha = 0.2, alpha schedule = constant",
         True,
     )
@@ -123,9 +123,9 @@ def test_an_unfinished_drawing_pauses_learning_and_loses_nothing(runner):
 
 
 def test_a_key_that_comes_back_finds_its_run(runner):
-    place = after(runner, runner.play, loading=setup()).run_state.place
-    assert after(runner, loading=setup(key=2, method="sarsa")).run_state.place.steps == 0
-    assert after(runner, loading=setup()).run_state.place == place
+    place = after(runner, runner.play, loading=setup()).run_state.clock
+    assert after(runner, loading=setup(key=2, method="sarsa")).run_state.clock.steps == 0
+    assert after(runner, loading=setup()).run_state.clock == place
 
 
 def test_a_failure_becomes_a_message_and_reset_recovers(runner, monkeypatch):
@@ -136,7 +136,7 @@ def test_a_failure_becomes_a_message_and_reset_recovers(runner, monkeypatch):
         assert "ZeroDivisionError" in wait_for(lambda: runner.take().problem)
     runner.reset()
     wait_for(lambda: runner.take().problem is None)
-    assert after(runner, runner.step).run_state.place.steps == 1
+    assert after(runner, runner.step).run_state.clock.steps == 1
 
 
 @pytest.mark.parametrize(
@@ -155,7 +155,7 @@ def test_run_until_stops_at_the_first_match_and_then_at_the_next(runner, watch, 
         ticks += [plain.ticks] * bool(matches(plain.records[-1]))
     runner.load(setup())
     assert [
-        after(runner, lambda: runner.run_until(Until("it", watch))).run_state.place.ticks
+        after(runner, lambda: runner.run_until(Until("it", watch))).run_state.clock.ticks
         for _ in ticks
     ] == ticks
 
@@ -164,7 +164,7 @@ def test_run_until_the_greedy_policy_is_optimal(runner):
     run_state = after(runner, lambda: runner.run_until(Until("it")), loading=setup()).run_state
     assert greedy_return(run_state.mdp, 1, run_state.greedy) == -13
     before = after(
-        runner, lambda: runner.seek(StopAt(episodes=run_state.place.episodes - 1))
+        runner, lambda: runner.seek(StopAt(episodes=run_state.clock.episodes - 1))
     ).run_state
     assert greedy_return(before.mdp, 1, before.greedy) < -13
 
@@ -184,7 +184,7 @@ def test_the_curve_shows_why_q_learning_earns_less_than_its_policy_is_worth(runn
 
 def test_a_sample_that_comes_before_its_task_is_known_is_still_measured(runner):
     run_state = after(runner, loading=setup()).run_state
-    evaluator, sample = Evaluator(), Sample(run_state.place, 0.0)
+    evaluator, sample = Evaluator(), Sample(run_state.clock, 0.0)
     evaluator.measure(sample, run_state)
     time.sleep(0.1)
     evaluator.evaluate(run_state, 1)
@@ -252,5 +252,5 @@ def test_a_run_made_by_hand_outlasts_others_that_wait_for_undo(runner):
     after(runner, lambda: runner.drive(0), loading=own)
     for key in range(100, 106):
         after(runner, runner.step, loading=replace(own, key=key))
-    assert after(runner, loading=replace(own, key=100)).run_state.place.steps == 0
-    assert after(runner, loading=own).run_state.place.steps == 1
+    assert after(runner, loading=replace(own, key=100)).run_state.clock.steps == 0
+    assert after(runner, loading=own).run_state.clock.steps == 1
