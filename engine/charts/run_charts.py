@@ -133,7 +133,7 @@ def _episodes(
         at, so_far = np.array(
             [
                 [curve.episodes + 1],
-                [getattr(run_state.agent, measure) if run_state.agent.length else np.nan],
+                [getattr(run_state.status, measure) if run_state.status.length else np.nan],
             ],
             float,
         )
@@ -276,7 +276,7 @@ def run_chart(
         series = [line for shown in runs for line in _series(shown, plotted, span, len(runs) == 1)]
         label = "Reward per step" if axis.unit == "steps" and plotted in _MEASURES else label
     reach = max(
-        axis.at(shown.progress.furthest) + bool(shown.progress.run_state.agent.length)
+        axis.at(shown.progress.furthest) + bool(shown.progress.run_state.status.length)
         for shown in runs
     )
     return Chart(

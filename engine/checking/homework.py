@@ -144,10 +144,10 @@ def _moves(graph: Graph, episode: list[Step], first: int, settings: Settings) ->
 
 def _learn_from(sim: Sim, settings: Settings, moves: list[Move]) -> Iterator[None]:
     """Pauses after each update, when its record is in the ring."""
-    method, agent = settings.algorithm, sim.agent
+    method, status = settings.algorithm, sim.status
     rule = getattr(rules, method.rule)
-    for agent.length, move in enumerate(moves, 1):
-        agent.steps, agent.state, agent.action = move.step, move.next_state, move.next_action
+    for status.length, move in enumerate(moves, 1):
+        status.steps, status.state, status.action = move.step, move.next_state, move.next_action
         if method.driver is Driver.ONLINE:
             record(sim, Tick.LEARN, move, learn(sim, rule, move))
             yield
@@ -158,10 +158,10 @@ def _learn_from(sim: Sim, settings: Settings, moves: list[Move]) -> Iterator[Non
         sim.rows[move.state].visits += 1
     if method.driver is Driver.EPISODIC:
         episodic.set_targets(sim, rule, moves[-1].truncated)
-        while agent.busy:
+        while status.busy:
             episodic.update_next(sim, True)
             yield
-    agent.episodes += 1
+    status.episodes += 1
 
 
 def _work(

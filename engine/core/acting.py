@@ -63,7 +63,7 @@ def decayed(sim: Sim, value: float, decay: float, n: int) -> float:
 def exploration(sim: Sim, state: int) -> float:
     """Epsilon, for the next choice in a state."""
     p = sim.parameters
-    before = sim.rows[state].visits if p.by_visits else sim.agent.episodes
+    before = sim.rows[state].visits if p.by_visits else sim.status.episodes
     return decayed(sim, p.epsilon, p.epsilon_decay, before + 1)
 
 
@@ -80,16 +80,16 @@ def nth_greedy(row: Row, n: int) -> int:
 @compiled
 def choose(sim: Sim) -> None:
     """Commit to an ε-greedy action. One draw decides both whether to explore and which to take."""
-    agent = sim.agent
-    row: Row = sim.rows[agent.state]
-    bits = draw(agent)
-    agent.epsilon = exploration(sim, agent.state)
-    if fraction(bits) < agent.epsilon:
-        agent.action, agent.why = below(bits, action_count(row)), Why.EXPLORED.value
+    status = sim.status
+    row: Row = sim.rows[status.state]
+    bits = draw(status)
+    status.epsilon = exploration(sim, status.state)
+    if fraction(bits) < status.epsilon:
+        status.action, status.why = below(bits, action_count(row)), Why.EXPLORED.value
     elif row.ties == 1:
-        agent.action, agent.why = row.best, Why.GREEDY.value
+        status.action, status.why = row.best, Why.GREEDY.value
     else:
-        agent.action, agent.why = nth_greedy(row, below(bits, row.ties)), Why.GREEDY.value
+        status.action, status.why = nth_greedy(row, below(bits, row.ties)), Why.GREEDY.value
 
 
 @compiled
@@ -97,7 +97,7 @@ def draw_start(sim: Sim) -> int:
     starts, limits = sim.model.starts, sim.model.start_limits
     low, high = 0, len(starts) - 1
     if high and not sim.plain:
-        point = fraction(draw(sim.agent))
+        point = fraction(draw(sim.status))
         while low < high:
             middle = (low + high) >> 1
             low, high = (low, middle) if point < limits[middle] else (middle + 1, high)
@@ -107,17 +107,17 @@ def draw_start(sim: Sim) -> int:
 @compiled
 def place(sim: Sim) -> None:
     """Put the agent at the beginning of an episode."""
-    agent = sim.agent
-    agent.length, agent.discount, agent.discounted, agent.rewards = 0, 1.0, 0.0, 0.0
+    status = sim.status
+    status.length, status.discount, status.discounted, status.rewards = 0, 1.0, 0.0, 0.0
     if sim.parameters.exploring_starts:
         reachable = sim.model.reachable
-        agent.state = reachable[below(draw(agent), len(reachable))]
-        agent.action = NO_ACTION
+        status.state = reachable[below(draw(status), len(reachable))]
+        status.action = NO_ACTION
         if sim.traits.learns_q:
-            agent.action = below(draw(agent), action_count(sim.rows[agent.state]))
-            agent.why, agent.epsilon = Why.EXPLORING_START.value, 1.0
+            status.action = below(draw(status), action_count(sim.rows[status.state]))
+            status.why, status.epsilon = Why.EXPLORING_START.value, 1.0
     else:
-        agent.state, agent.action = draw_start(sim), NO_ACTION
+        status.state, status.action = draw_start(sim), NO_ACTION
 
 
 @compiled
@@ -144,14 +144,14 @@ def sample(sim: Sim, state: int, action: int) -> tuple[int, float, int]:
     if not (sim.plain or model.certain):
         index, last = model.offsets[pair], model.offsets[pair + 1] - 1
         if index < last:
-            left = fraction(draw(sim.agent))
+            left = fraction(draw(sim.status))
             for way in range(index, last):
                 left -= model.chances[way]
                 index = unsigned(index + (left >= 0))
     outcome: Effect = model.outcomes[index]
     reward = outcome.reward
     if not sim.plain and model.noisy and model.noises[index]:
-        reward += model.noises[index] * normal(sim.agent)
+        reward += model.noises[index] * normal(sim.status)
     return index, reward, draw_start(sim) if falls(outcome) else outcome.landing
 
 
@@ -164,30 +164,30 @@ def discount_further(discount: float, gamma: float) -> float:
 @compiled
 def act(sim: Sim) -> Move:
     """Take one step, choosing the action unless the agent is committed to one."""
-    agent = sim.agent
-    if agent.action == NO_ACTION:
+    status = sim.status
+    if status.action == NO_ACTION:
         choose(sim)
-    state, action, why, epsilon = agent.state, agent.action, agent.why, agent.epsilon
+    state, action, why, epsilon = status.state, status.action, status.why, status.epsilon
     index, reward, next_state = sample(sim, state, action)
     outcome: Effect = sim.model.outcomes[index]
     sim.rows[state].visits += 1
     if not sim.plain and state == sim.probe.state:
-        agent.probe_visits += 1
-        agent.probe_choices += action == sim.probe.action
-    agent.steps += 1
-    agent.length += 1
-    agent.rewards += reward
-    agent.discounted += agent.discount * reward
-    agent.discount = discount_further(agent.discount, sim.parameters.gamma)
-    agent.state, agent.action = next_state, NO_ACTION
+        status.probe_visits += 1
+        status.probe_choices += action == sim.probe.action
+    status.steps += 1
+    status.length += 1
+    status.rewards += reward
+    status.discounted += status.discount * reward
+    status.discount = discount_further(status.discount, sim.parameters.gamma)
+    status.state, status.action = next_state, NO_ACTION
     truncated = False
     if ends(outcome):
         next_state = unsigned(NO_STATE)
     else:
-        truncated = agent.length >= sim.parameters.max_steps
+        truncated = status.length >= sim.parameters.max_steps
         if sim.traits.chooses_first:
             choose(sim)
     return Move(
-        agent.steps, state, action, reward, next_state, agent.action, truncated,
+        status.steps, state, action, reward, next_state, status.action, truncated,
         outcome.landing, outcome.happened, why, epsilon,
     )  # fmt: skip

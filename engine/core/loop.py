@@ -13,13 +13,13 @@ from engine.core.rules import action_count
 from engine.core.state import (
     NEVER,
     RECORDS_KEPT,
-    Agent,
     Memory,
     Model,
     Parameters,
     Probe,
     Row,
     Sim,
+    Status,
     StopAt,
     Traits,
 )
@@ -57,37 +57,41 @@ def forget(sim: Sim, state: int) -> None:
 @compiled
 def begin(sim: Sim, by_steps: bool) -> None:
     """Forget everything but a policy that was given, and become the run of the agent's index."""
-    agent = sim.agent
+    status = sim.status
     for state in range(len(sim.rows)):
         forget(sim, state)
     for state in range(len(sim.memory.reward_sums)):
         sim.memory.reward_sums[state] = 0.0
         for slot in range(sim.memory.successors.shape[1]):
             sim.memory.successors[state, slot, COUNT] = 0
-    agent.ticks = agent.steps = agent.episodes = agent.truncations = 0
-    agent.cursor = agent.evaluations = agent.bins = agent.probe_visits = agent.probe_choices = 0
-    agent.busy = agent.held = agent.improving = agent.settled = agent.stalled = False
-    agent.escapes = agent.changed_at = agent.changed_at_step = 0
-    agent.total_reward = agent.window_reward = 0.0
-    agent.bin_width = NEVER if by_steps else 1
+    status.ticks = status.steps = status.episodes = status.truncations = 0
+    status.cursor = status.evaluations = status.bins = status.probe_visits = (
+        status.probe_choices
+    ) = 0
+    status.busy = status.held = status.improving = status.settled = status.stalled = False
+    status.escapes = status.changed_at = status.changed_at_step = 0
+    status.total_reward = status.window_reward = 0.0
+    status.bin_width = NEVER if by_steps else 1
     empty(sim.bin)
-    seed_generator(agent, sim.parameters.seed, agent.run)
+    seed_generator(status, sim.parameters.seed, status.run)
     place(sim)
 
 
 @compiled
-def has_arrived(agent: Agent, stop_at: StopAt) -> bool:
+def has_arrived(status: Status, stop_at: StopAt) -> bool:
     """A count of steps or episodes includes the updates that follow the last move."""
-    reached = agent.steps >= stop_at.steps or agent.episodes >= stop_at.episodes
-    return (reached and not agent.busy) or (stop_at.until_settled and agent.settled)
+    reached = status.steps >= stop_at.steps or status.episodes >= stop_at.episodes
+    return (reached and not status.busy) or (stop_at.until_settled and status.settled)
 
 
 @compiled
-def clear_stretch(agent: Agent, stop_at: StopAt, stop: int) -> tuple[int, bool]:
+def clear_stretch(status: Status, stop_at: StopAt, stop: int) -> tuple[int, bool]:
     """How many ticks are sure to pass no limit, and whether anyone could see their records."""
-    count = min(stop - agent.ticks, stop_at.steps - agent.steps, stop_at.episodes - agent.episodes)
+    count = min(
+        stop - status.ticks, stop_at.steps - status.steps, stop_at.episodes - status.episodes
+    )
     if stop_at.step_window:
-        count = min(count, (agent.bins + 1) * stop_at.step_window - agent.steps)
+        count = min(count, (status.bins + 1) * stop_at.step_window - status.steps)
     if stop_at.until_settled or stop_at.watching or count < 1:
         count = 1
     if stop_at.last_run >= 0:
@@ -108,7 +112,7 @@ def is_plain(sim: Sim) -> bool:
 def repeat(tick: Driver, sim: Sim, rule: Rule, count: int, recording: bool) -> None:
     for _ in range(count):
         tick(sim, rule, recording)
-        sim.agent.ticks += 1
+        sim.status.ticks += 1
 
 
 @cache
@@ -128,37 +132,37 @@ def loop_for(variant: Variant) -> Loop:
         totals: Totals,
     ) -> bool:
         """Work towards `stop_at` as far as its effort allows. Returns whether it has arrived."""
-        agent: Agent = memory.agent[0]
+        status: Status = memory.status[0]
         bin, rows, own = memory.open_bin[0], memory.rows, Traits(*traits)
-        sim = Sim(agent, rows, bin, memory, model, parameters, probe, own, False)
-        plain_sim = Sim(agent, rows, bin, memory, model, parameters, probe, own, True)
+        sim = Sim(status, rows, bin, memory, model, parameters, probe, own, False)
+        plain_sim = Sim(status, rows, bin, memory, model, parameters, probe, own, True)
         if stop_at.restart:
             restart(sim, rule)
         effort, fresh = stop_at.effort, stop_at.begin
         while True:
             if fresh:
                 begin(sim, stop_at.step_window > 0)
-            stop = min(stop_at.ticks, agent.ticks + effort)
-            effort += agent.ticks
-            while agent.ticks < stop and not has_arrived(agent, stop_at):
-                count, recording = clear_stretch(agent, stop_at, stop)
+            stop = min(stop_at.ticks, status.ticks + effort)
+            effort += status.ticks
+            while status.ticks < stop and not has_arrived(status, stop_at):
+                count, recording = clear_stretch(status, stop_at, stop)
                 # The same code either way. With constants for the usual case it is a sixth faster.
                 if not recording and is_plain(sim):
                     repeat(tick, plain_sim, rule, count, False)
                 else:
                     repeat(tick, sim, rule, count, recording)
-                if stop_at.step_window and agent.steps == (agent.bins + 1) * stop_at.step_window:
+                if stop_at.step_window and status.steps == (status.bins + 1) * stop_at.step_window:
                     close_window(sim, stop_at.step_window)
                 if stop_at.watching and is_noticed(sim, stop_at.watch):
                     return True
-            effort -= agent.ticks
-            done = agent.ticks >= stop_at.ticks or has_arrived(agent, stop_at)
+            effort -= status.ticks
+            done = status.ticks >= stop_at.ticks or has_arrived(status, stop_at)
             if not done or stop_at.last_run < 0:
                 return done
-            add_to_totals(sim, totals, agent.steps >= stop_at.steps)
-            if agent.run == stop_at.last_run:
+            add_to_totals(sim, totals, status.steps >= stop_at.steps)
+            if status.run == stop_at.last_run:
                 return True
-            agent.run += 1
+            status.run += 1
             fresh = True
 
     return EntryPoint(loop, variant.name)

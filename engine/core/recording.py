@@ -12,8 +12,8 @@ from engine.jit.marks import compiled
 
 @compiled
 def record(sim: Sim, kind: Tick, move: Move, update: Update) -> None:
-    r: Record = sim.memory.records[sim.agent.ticks & (RECORDS_KEPT - 1)]
-    r.kind, r.episode, r.gamma = kind.value, sim.agent.episodes + 1, sim.parameters.gamma
+    r: Record = sim.memory.records[sim.status.ticks & (RECORDS_KEPT - 1)]
+    r.kind, r.episode, r.gamma = kind.value, sim.status.episodes + 1, sim.parameters.gamma
     r.step, r.state, r.action, r.reward, r.next_state, r.next_action = move[:6]
     r.truncated, r.landing, r.happened, r.why, r.epsilon = move[6:]
     r.future, r.target, r.alpha, r.old, r.new, r.table, r.target_epsilon = update
@@ -28,14 +28,14 @@ def record_move(sim: Sim, move: Move) -> None:
 @compiled
 def record_update(sim: Sim, kind: Tick, state: int, action: int, update: Update) -> None:
     """A tick without a move."""
-    still = bare_move(sim.agent.steps, state, action, 0.0, NO_STATE, NO_ACTION, False)
+    still = bare_move(sim.status.steps, state, action, 0.0, NO_STATE, NO_ACTION, False)
     record(sim, kind, still, update)
 
 
 @compiled
 def is_noticed(sim: Sim, watch: Watch) -> bool:
     """Whether the last tick is of a kind that is watched for."""
-    r: Record = sim.memory.records[(sim.agent.ticks - 1) & (RECORDS_KEPT - 1)]
+    r: Record = sim.memory.records[(sim.status.ticks - 1) & (RECORDS_KEPT - 1)]
     moved = r.kind == Tick.LEARN.value or r.kind == Tick.MOVE.value
     return (
         r.happened & watch.happened != 0
@@ -84,45 +84,45 @@ def _add(bin: Bin, episode: Episode) -> None:
 
 @compiled
 def close_bin(sim: Sim) -> None:
-    agent, bin = sim.agent, sim.bin
-    bin.episodes = agent.episodes
+    status, bin = sim.status, sim.bin
+    bin.episodes = status.episodes
     bin.error = rms_error(sim) if len(sim.probe.states) else math.nan
     if sim.probe.state >= 0:
         bin.estimate = sim.rows[sim.probe.state].v
-        bin.chosen = agent.probe_choices / agent.probe_visits if agent.probe_visits else math.nan
-        agent.probe_visits = agent.probe_choices = 0
-    sim.memory.bins[agent.bins] = bin
-    agent.bins += 1
+        bin.chosen = status.probe_choices / status.probe_visits if status.probe_visits else math.nan
+        status.probe_visits = status.probe_choices = 0
+    sim.memory.bins[status.bins] = bin
+    status.bins += 1
     empty(bin)
 
 
 @compiled
 def close_window(sim: Sim, step_window: int) -> None:
     """A bin whose `rewards` are the reward a step, and whose `length` is the window."""
-    agent = sim.agent
-    total = agent.total_reward + agent.rewards
+    status = sim.status
+    total = status.total_reward + status.rewards
     sim.bin.count, sim.bin.length, sim.bin.rewards = (
         1,
         step_window,
-        (total - agent.window_reward) / step_window,
+        (total - status.window_reward) / step_window,
     )
-    agent.window_reward = total
+    status.window_reward = total
     close_bin(sim)
 
 
 @compiled
 def log_episode(sim: Sim, truncated: bool, last_tick: int) -> None:
-    agent = sim.agent
-    episode: Episode = sim.memory.episodes[agent.episodes & (EPISODES_KEPT - 1)]
-    episode.discounted, episode.rewards = agent.discounted, agent.rewards
-    episode.length, episode.last_tick = agent.length, last_tick
-    agent.episodes += 1
+    status = sim.status
+    episode: Episode = sim.memory.episodes[status.episodes & (EPISODES_KEPT - 1)]
+    episode.discounted, episode.rewards = status.discounted, status.rewards
+    episode.length, episode.last_tick = status.length, last_tick
+    status.episodes += 1
     if truncated:
-        agent.truncations, agent.last_truncation = agent.truncations + 1, agent.episodes
-    agent.total_reward += agent.rewards
+        status.truncations, status.last_truncation = status.truncations + 1, status.episodes
+    status.total_reward += status.rewards
     _add(sim.bin, episode)
-    if sim.bin.count == agent.bin_width:
+    if sim.bin.count == status.bin_width:
         close_bin(sim)
-        doubled = agent.episodes & (agent.episodes - 1) == 0
-        if doubled and agent.episodes >= sim.parameters.whole_episodes:
-            agent.bin_width = agent.episodes // BINS_A_DOUBLING
+        doubled = status.episodes & (status.episodes - 1) == 0
+        if doubled and status.episodes >= sim.parameters.whole_episodes:
+            status.bin_width = status.episodes // BINS_A_DOUBLING

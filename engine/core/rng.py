@@ -2,7 +2,7 @@
 
 import math
 
-from engine.core.state import Agent
+from engine.core.state import Status
 from engine.jit.marks import compiled, unsigned, word
 
 NO_LUCK = word(0)
@@ -18,15 +18,15 @@ def _mix(z: int) -> int:
 
 
 @compiled
-def seed_generator(agent: Agent, seed: int, run: int) -> None:
-    agent.random = _mix(_mix(word(seed) + _GOLDEN) + word(run) * _GOLDEN)
+def seed_generator(status: Status, seed: int, run: int) -> None:
+    status.random = _mix(_mix(word(seed) + _GOLDEN) + word(run) * _GOLDEN)
 
 
 @compiled
-def draw(agent: Agent) -> int:
+def draw(status: Status) -> int:
     """64 random bits."""
-    agent.random += _GOLDEN
-    return _mix(agent.random)
+    status.random += _GOLDEN
+    return _mix(status.random)
 
 
 @compiled
@@ -42,7 +42,7 @@ def below(bits: int, count: int) -> int:
 
 
 @compiled
-def normal(agent: Agent) -> float:
+def normal(status: Status) -> float:
     """A standard normal, by the Box-Muller transform."""
-    radius = math.sqrt(-2.0 * math.log(1.0 - fraction(draw(agent))))
-    return radius * math.cos(2.0 * math.pi * fraction(draw(agent)))
+    radius = math.sqrt(-2.0 * math.log(1.0 - fraction(draw(status))))
+    return radius * math.cos(2.0 * math.pi * fraction(draw(status)))

@@ -90,7 +90,7 @@ def row_layout(traits: Traits, width: int) -> np.dtype[np.void]:
     )
 
 
-class Agent:
+class Status:
     """A run's counters, its random bits, and where it stands in its episode."""
 
     random: Bits
@@ -160,14 +160,14 @@ class Remembered:
     action: Index
 
 
-AGENT = layout(Agent)
+STATUS = layout(Status)
 REMEMBERED = layout(Remembered)
 
 
 class Memory(NamedTuple):
     """Everything that changes as a run goes on."""
 
-    agent: Records
+    status: Records
     rows: Records
     records: Records
     """A ring of the latest ticks."""
@@ -279,7 +279,7 @@ class StopAt(NamedTuple):
 class Sim(NamedTuple):
     """What each part of the loop gets."""
 
-    agent: Agent
+    status: Status
     rows: Records
     bin: Bin
     memory: Memory

@@ -45,15 +45,15 @@ def _count(tally: Tally, value: float) -> None:
 @compiled
 def add_to_totals(sim: Sim, totals: Totals, stopped_by_steps: bool) -> None:
     """A bin that the step count cut off would not match the other runs', so it is left out."""
-    agent = sim.agent
+    status = sim.status
     if sim.bin.count and not stopped_by_steps:
         close_bin(sim)
-    late_from = (1 - LATE_SHARE) * (agent.episodes if agent.bin_width < NEVER else agent.bins)
+    late_from = (1 - LATE_SHARE) * (status.episodes if status.bin_width < NEVER else status.bins)
     for row in range(len(totals.measures)):
         tallies = totals.tallies[row]
         value = math.nan
         done = overall = counted = late = counted_late = 0.0
-        for index in range(agent.bins):
+        for index in range(status.bins):
             bin: Bin = sim.memory.bins[index]
             value = _read(bin, totals.measures[row])
             _count(tallies[SUMMARIES + index], value)
@@ -65,7 +65,7 @@ def add_to_totals(sim: Sim, totals: Totals, stopped_by_steps: bool) -> None:
         _count(tallies[OVERALL], overall / counted)
         _count(tallies[LATE], late / counted_late)
         _count(tallies[FINAL], value)
-    agent.fewest_bins = min(agent.fewest_bins, agent.bins)
-    agent.all_steps += agent.steps
-    agent.all_truncations += agent.truncations
-    agent.all_reward += agent.total_reward + agent.rewards
+    status.fewest_bins = min(status.fewest_bins, status.bins)
+    status.all_steps += status.steps
+    status.all_truncations += status.truncations
+    status.all_reward += status.total_reward + status.rewards

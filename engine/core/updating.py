@@ -83,10 +83,10 @@ def write(sim: Sim, state: int, action: int, table: int, value: float) -> None:
 @compiled
 def settled_alpha(sim: Sim) -> float:
     """α while it is held, and then α × hold / n in the nth episode since the last change."""
-    agent, p = sim.agent, sim.parameters
-    before = agent.episodes - agent.changed_at
+    status, p = sim.status, sim.parameters
+    before = status.episodes - status.changed_at
     if not sim.plain and sim.model.endless:
-        before = (agent.steps - agent.changed_at_step) // STEPS_AN_EPISODE
+        before = (status.steps - status.changed_at_step) // STEPS_AN_EPISODE
     return p.alpha if before < p.alpha_hold else p.alpha * p.alpha_hold / (before + 1)
 
 
@@ -132,7 +132,7 @@ def learn(sim: Sim, rule: Rule, move: Move) -> Update:
     """The one-step update. An episode that was cut short still bootstraps."""
     table, luck = 0, NO_LUCK
     if sim.traits.double:
-        luck = draw(sim.agent)
+        luck = draw(sim.status)
         table = int(fraction(luck) < 0.5)
     epsilon = 0.0 if terminates(move) else target_exploration(sim, move.next_state)
     future = foresee(sim, rule, move.next_state, move.next_action, table, luck, 0.0)

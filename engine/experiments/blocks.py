@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.arrays import Integers, Records, copy_bytes, reserved
 from engine.core.measures import SUMMARIES, TALLY, Measure
-from engine.core.state import NEVER, Agent, Probe, StopAt
+from engine.core.state import NEVER, Probe, Status, StopAt
 from engine.core.totals import Totals
 from engine.core.variants import variant_for
 from engine.errors import CancelledError, InputError
@@ -31,7 +31,7 @@ class Done(NamedTuple):
     """A finished block. It has the points that all its runs reached, and tables if it is the first."""
 
     tallies: Records
-    agent: Agent
+    status: Status
     tables: ValueTables | None
     counts: Integers
 
@@ -86,7 +86,7 @@ class PreparedStudy:
         return machine
 
     def work(self, number: int, machine: Machine, cancel: threading.Event) -> Done:
-        block, agent = self.blocks[number], machine.agent
+        block, status = self.blocks[number], machine.status
         points = (
             self.goal.steps // self.goal.step_window
             if self.goal.step_window
@@ -103,28 +103,33 @@ class PreparedStudy:
                 if cancel.is_set():
                     raise CancelledError
                 stop_at = stop_at._replace(begin=False)
-                share = max(agent.steps / self.goal.steps, agent.episodes / self.goal.episodes)
-                self.runs_done[number] = float(agent.run - block.start + share)
+                share = max(status.steps / self.goal.steps, status.episodes / self.goal.episodes)
+                self.runs_done[number] = float(status.run - block.start + share)
 
-        agent.run, agent.all_steps, agent.all_truncations, agent.all_reward = block.start, 0, 0, 0.0
-        agent.fewest_bins = NEVER
+        status.run, status.all_steps, status.all_truncations, status.all_reward = (
+            block.start,
+            0,
+            0,
+            0.0,
+        )
+        status.fewest_bins = NEVER
         if self._switched is None or self.study.switch is None:
             carry_out(self.goal._replace(begin=True, last_run=block[-1]))
         else:
-            for agent.run in block:
+            for status.run in block:
                 machine.take_on(self.task)
                 machine.probe = self._probe
                 carry_out(self.study.switch.first_part(self.goal)._replace(begin=True))
                 machine.switch_to(self._switched[0])
                 machine.probe = self._switched[1]
-                carry_out(self.goal._replace(last_run=int(agent.run)))
+                carry_out(self.goal._replace(last_run=int(status.run)))
         self.runs_done[number] = len(block)
         memory = machine.memory
         tables = None if number else ValueTables(machine.task, copy_bytes(memory.rows))
-        counts = memory.bins["count"][: agent.fewest_bins].copy()
+        counts = memory.bins["count"][: status.fewest_bins].copy()
         return Done(
             totals.tallies[:, : SUMMARIES + len(counts)],
-            copy_bytes(memory.agent)[0],
+            copy_bytes(memory.status)[0],
             tables,
             counts,
         )

@@ -30,12 +30,12 @@ class StudyProgress(NamedTuple):
 
 
 def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -> Result:
-    agent, runs = done.agent, len(job.blocks[number])
+    status, runs = done.status, len(job.blocks[number])
     if result is None:
         assert done.tables is not None
         settings = job.task.settings
         if job.study.steps is None:
-            settings = settings.but(episodes=int(agent.episodes))
+            settings = settings.but(episodes=int(status.episodes))
         nothing = np.zeros_like(done.tallies)
         result = Result(
             job.study,
@@ -46,7 +46,7 @@ def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -
             0.0,
             0.0,
             done.tables,
-            bool(agent.settled),
+            bool(status.settled),
             done.counts,
             nothing,
         )
@@ -58,9 +58,9 @@ def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -
     return replace(
         result,
         runs=result.runs + runs,
-        steps=result.steps + int(agent.all_steps),
-        truncated=result.truncated + int(agent.all_truncations),
-        total_reward=result.total_reward + float(agent.all_reward),
+        steps=result.steps + int(status.all_steps),
+        truncated=result.truncated + int(status.all_truncations),
+        total_reward=result.total_reward + float(status.all_reward),
         counts=result.counts[: shared - SUMMARIES],
         tallies=tallies,
     )

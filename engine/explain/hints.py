@@ -68,12 +68,12 @@ def _indifference(truth: Truth) -> Iterator[str]:
 
 
 def learning_hints(run_state: RunState) -> Iterator[str]:
-    agent, settings = run_state.agent, run_state.settings
-    unpaid = agent.steps and not (agent.rewards or agent.total_reward or run_state.method.sweeps)
+    status, settings = run_state.status, run_state.settings
+    unpaid = status.steps and not (status.rewards or status.total_reward or run_state.method.sweeps)
     if unpaid and not run_state.raw_estimates[run_state.mdp.live].any():
         yield "No reward has been seen yet, so every value is still 0."
-    if agent.truncations and run_state.mdp.can_end and run_state.recently_truncated:
+    if status.truncations and run_state.mdp.can_end and run_state.recently_truncated:
         yield (
-            f"Episodes are being cut short: {agent.truncations:,} so far, by an edit or by the "
+            f"Episodes are being cut short: {status.truncations:,} so far, by an edit or by the "
             f"limit of {settings.max_steps:,} steps."
         )

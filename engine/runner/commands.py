@@ -158,7 +158,7 @@ class RunController:
         """At the set speed, to the next multiple of the episode count or until sweeps settle."""
         run, first = self.run, self.run.episodes
         settles = run.settings.algorithm.sweeps and not self.settings.episodes
-        again = settles and run.agent.settled
+        again = settles and run.status.settled
 
         def goal() -> StopAt:
             nonlocal first
@@ -173,7 +173,7 @@ class RunController:
 
         yield from self._pace(goal, self.speed)
         done = counted(run.episodes, run.settings.algorithm.episode_word)
-        if run.agent.settled:
+        if run.status.settled:
             return f"Stopped after {done}."
         return f"Paused after {done}. Run goes on from here."
 
@@ -247,7 +247,7 @@ class RunController:
         """Where there is only one action, as in an exit, any key takes it."""
         yield from self._hurry(StopAt(steps=self.run.steps))
         self.monitor.forget_after(self.run.ticks)
-        has_choice = self.run.task.mdp.action_counts[self.run.agent.state] > 1
+        has_choice = self.run.task.mdp.action_counts[self.run.status.state] > 1
         self.run.drive(action if has_choice else 0)
         self.observe()
         return None

@@ -196,7 +196,7 @@ class Evaluator:
         # Where the world itself has no finite value, a hint says so and names the way out.
         if has_begun and not math.isinf(truth.optimal.start_return):
             verdict = verdict_on(
-                run_state.world, run_state, truth, bool(run_state.agent.settled), worth
+                run_state.world, run_state, truth, bool(run_state.status.settled), worth
             )
         return Evaluation(run, task, run_state.clock.ticks, truth, error, worth, verdict, hints)
 

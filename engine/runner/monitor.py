@@ -70,7 +70,7 @@ class Monitor:
             self._keep_estimates(run)
         if clock.steps < stop.steps and clock.episodes < stop.episodes:
             return None
-        self.samples += (Sample(clock, float(run.agent.total_reward + run.agent.rewards)),)
+        self.samples += (Sample(clock, float(run.status.total_reward + run.status.rewards)),)
         return self.samples[-1]
 
     def _keep_estimates(self, run: "Run") -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from engine.arrays import Floats, Records
 from engine.core.records import Why
-from engine.core.state import NEVER, Agent, StopAt
+from engine.core.state import NEVER, Status, StopAt
 from engine.core.variants import variant_for
 from engine.errors import InputError
 from engine.runs.checkpoints import Checkpoint, Checkpoints
@@ -69,8 +69,8 @@ class Run:
 
     def _begin(self, world: World, task: Task) -> None:
         self._machine = Machine(variant_for(task.settings.algorithm, world), task, WHOLE_EPISODES)
-        self.agent: Agent = self._machine.agent
-        self.agent.run = self.index
+        self.status: Status = self._machine.status
+        self.status.run = self.index
         self._machine.work(StopAt(begin=True))
         self.world, self._policy = world, pack(task.policy)
         self.events: list[Event] = []
@@ -90,17 +90,17 @@ class Run:
     @property
     def ticks(self) -> int:
         """Moves, updates made after an episode, and backups."""
-        return int(self.agent.ticks)
+        return int(self.status.ticks)
 
     @property
     def steps(self) -> int:
         """Moves or, for dynamic programming, backups."""
-        return int(self.agent.steps)
+        return int(self.status.steps)
 
     @property
     def episodes(self) -> int:
         """Finished episodes or, for dynamic programming, sweeps."""
-        return int(self.agent.episodes)
+        return int(self.status.episodes)
 
     @property
     def clock(self) -> Clock:
@@ -157,7 +157,7 @@ class Run:
         twin = copy.copy(self)
         twin.events, twin.checkpoints = list(self.events), self.checkpoints.copy()
         twin._machine = self._machine.copy(self.furthest.episodes)
-        twin.agent = twin._machine.agent
+        twin.status = twin._machine.status
         return twin
 
     def advance(
@@ -261,7 +261,7 @@ class Run:
                 f"{self.settings.algorithm.title} plans with the model and cannot be driven."
             )
         self.advance(steps=0)
-        if _count("action", action) >= self.task.mdp.action_counts[self.agent.state]:
+        if _count("action", action) >= self.task.mdp.action_counts[self.status.state]:
             raise InputError(f"The agent's state has no action number {action}.")
         self.become(self.world, self.settings, action)
         self.advance(steps=1)
@@ -284,14 +284,14 @@ class Run:
     def _replay_due_event(self) -> None:
         if self._applied == len(self.events) or self.events[self._applied].clock.ticks > self.ticks:
             return
-        event, agent = self.events[self._applied], self.agent
+        event, status = self.events[self._applied], self.status
         if event.label:
             world = patched(self.world, event.changes)
             self._machine.switch_to(self._task(world, event.settings, event.policy))
             self.world, self._policy = world, event.policy
-        actions = self.task.mdp.action_counts[agent.state]
-        if event.action is not None and event.action < actions and not agent.busy:
-            agent.action, agent.why, agent.epsilon = event.action, Why.DRIVEN, 0.0
+        actions = self.task.mdp.action_counts[status.state]
+        if event.action is not None and event.action < actions and not status.busy:
+            status.action, status.why, status.epsilon = event.action, Why.DRIVEN, 0.0
         self._applied += 1
 
     def save(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.arrays import Flags, Floats, Integers, Records, copy_bytes, frozen
 from engine.core.records import MOVING, NO_ACTION, NO_STATE, Record
-from engine.core.state import Agent, Memory
+from engine.core.state import Memory, Status
 from engine.exact.solution import best_actions, padded
 from engine.mdp.table import Mdp
 from engine.runs.curve import Curve
@@ -26,9 +26,9 @@ def _in_order(ring: Records, count: int) -> Records:
 
 
 def curve_of(memory: Memory, bins: Records) -> Curve:
-    agent: Agent = memory.agent[0]
-    parts = [bins[: agent.bins].view(np.uint8), memory.open_bin.view(np.uint8)]
-    episodes = int(agent.episodes)
+    status: Status = memory.status[0]
+    parts = [bins[: status.bins].view(np.uint8), memory.open_bin.view(np.uint8)]
+    episodes = int(status.episodes)
     every = frozen(np.concatenate(parts).view(bins.dtype))
     return Curve(episodes, every, _in_order(memory.episodes, episodes))
 
@@ -142,7 +142,7 @@ class RunState(ValueTables):
     """A run at one tick: its tables, with the world, the agent and the latest records."""
 
     world: World
-    agent: Agent
+    status: Status
     records: Records
     """The latest ticks, oldest first."""
     episodes: Records
@@ -150,24 +150,24 @@ class RunState(ValueTables):
 
     @classmethod
     def of(cls, world: World, task: Task, memory: Memory) -> "RunState":
-        agent = frozen(copy_bytes(memory.agent))[0]
+        status = frozen(copy_bytes(memory.status))[0]
         rows = frozen(copy_bytes(memory.rows))
-        episodes = _in_order(memory.episodes, int(agent.episodes))
-        return cls(task, rows, world, agent, cls.records_of(memory), episodes)
+        episodes = _in_order(memory.episodes, int(status.episodes))
+        return cls(task, rows, world, status, cls.records_of(memory), episodes)
 
     @staticmethod
     def records_of(memory: Memory) -> Records:
-        return _in_order(memory.records, int(memory.agent[0].ticks))
+        return _in_order(memory.records, int(memory.status[0].ticks))
 
     @property
     def clock(self) -> Clock:
-        return Clock(int(self.agent.ticks), int(self.agent.steps), int(self.agent.episodes))
+        return Clock(int(self.status.ticks), int(self.status.steps), int(self.status.episodes))
 
     @property
     def checksum(self) -> str:
         """A hash of the estimates, the agent's place and the generator's state."""
-        agent = self.agent
-        clock = np.array([*self.clock, agent.state, agent.action, agent.random], "<u8")
+        status = self.status
+        clock = np.array([*self.clock, status.state, status.action, status.random], "<u8")
         tables = [np.ascontiguousarray(self.rows[name], "<f8") for name in ("q", "v", "twins")]
         return hashlib.sha256(b"".join(a.tobytes() for a in (clock, *tables))).hexdigest()[:32]
 
@@ -175,7 +175,7 @@ class RunState(ValueTables):
     def recently_truncated(self) -> bool:
         """Whether one of the last hundred episodes was cut short."""
         return bool(
-            self.agent.truncations and self.agent.episodes - self.agent.last_truncation < 100
+            self.status.truncations and self.status.episodes - self.status.last_truncation < 100
         )
 
     @property

@@ -11,18 +11,18 @@ from engine.core.measures import TALLY
 from engine.core.recording import is_noticed
 from engine.core.records import BIN, EPISODE, NO_ACTION, RECORD
 from engine.core.state import (
-    AGENT,
     BINS_A_DOUBLING,
     EPISODES_KEPT,
     NEVER,
     RECORDS_KEPT,
     REMEMBERED,
-    Agent,
+    STATUS,
     Memory,
     Model,
     Parameters,
     Probe,
     Sim,
+    Status,
     StopAt,
     row_layout,
 )
@@ -106,7 +106,7 @@ class Machine:
         self.probe = NO_PROBE
         self._effort = 1
         self.memory = Memory(
-            agent=np.zeros(1, AGENT),
+            status=np.zeros(1, STATUS),
             rows=np.zeros(states, row_layout(variant.traits, variant.width)),
             records=np.zeros(RECORDS_KEPT, RECORD),
             episodes=np.zeros(EPISODES_KEPT, EPISODE),
@@ -116,7 +116,7 @@ class Machine:
             reward_sums=np.zeros(counted),
             bins=reserved(whole_episodes + _DOUBLINGS * BINS_A_DOUBLING, BIN),
         )
-        self.agent: Agent = self.memory.agent[0]
+        self.status: Status = self.memory.status[0]
         self.take_on(task)
 
     def take_on(self, task: Task) -> None:
@@ -134,19 +134,19 @@ class Machine:
 
     def switch_to(self, task: Task) -> None:
         """Take on a task in mid-run. An agent whose cell was built over starts again."""
-        agent, mdp, roams = self.agent, task.mdp, task.settings.exploring_starts
+        status, mdp, roams = self.status, task.mdp, task.settings.exploring_starts
         astray = roams != self._parameters.exploring_starts or not (
-            roams or agent.state in mdp.starts
+            roams or status.state in mdp.starts
         )
         were_exits = self.task.mdp.action_counts == 1
         self.take_on(task)
         self._forget(were_exits != (mdp.action_counts == 1))
-        agent.settled = agent.stalled = False
-        agent.escapes = 0
-        agent.changed_at, agent.changed_at_step = agent.episodes, agent.steps
+        status.settled = status.stalled = False
+        status.escapes = 0
+        status.changed_at, status.changed_at_step = status.episodes, status.steps
         if task.settings.algorithm.sweeps and task.settings.sweep == "in-place":
             self.memory.rows["previous"][:, 0] = self.memory.rows["v"]
-        if not mdp.live[agent.state] or (astray and agent.length == 0):
+        if not mdp.live[status.state] or (astray and status.length == 0):
             self.work(StopAt(restart=True))
 
     def _forget(self, states: Flags) -> None:
@@ -154,11 +154,11 @@ class Machine:
         sim = self.sim
         for state in np.flatnonzero(states).tolist():
             forget(sim, state)
-        agent = self.agent
-        if states[agent.state] and agent.action != NO_ACTION:
-            agent.action = 0
-        if states[agent.state] and not agent.busy:
-            agent.cursor = 0
+        status = self.status
+        if states[status.state] and status.action != NO_ACTION:
+            status.action = 0
+        if states[status.state] and not status.busy:
+            status.cursor = 0
 
     def _make_room(self, task: Task) -> None:
         memory, driver = self.memory, task.settings.algorithm.driver
@@ -190,7 +190,7 @@ class Machine:
 
     @property
     def _remembered(self) -> int:
-        return min(self.agent.length + 1, len(self.memory.trajectory))
+        return min(self.status.length + 1, len(self.memory.trajectory))
 
     def work(self, stop_at: StopAt, totals: Totals = _NO_TOTALS) -> bool:
         return self._loop(self.memory, self._model, self._parameters, self.probe, stop_at, totals)
@@ -199,14 +199,14 @@ class Machine:
         """Whether the run is where `stop_at` would stop it."""
         sim = self.sim
         noticed = goal.watching and is_noticed(sim, goal.watch)
-        return bool(sim.agent.ticks >= goal.ticks or has_arrived(sim.agent, goal) or noticed)
+        return bool(sim.status.ticks >= goal.ticks or has_arrived(sim.status, goal) or noticed)
 
     @property
     def sim(self) -> Sim:
         """For calling parts of the loop as plain Python."""
         memory = self.memory
         parts = memory, self._model, self._parameters, self.probe, self._variant.traits
-        return Sim(self.agent, memory.rows, memory.open_bin[0], *parts)
+        return Sim(self.status, memory.rows, memory.open_bin[0], *parts)
 
     def work_a_slice(self, stop_at: StopAt, totals: Totals = _NO_TOTALS) -> bool:
         """Work for a few milliseconds, as compiled code cannot be interrupted."""

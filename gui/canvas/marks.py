@@ -228,7 +228,7 @@ def paint_agent(
     def spot(state: int) -> QPointF:
         return locate(state) + aside
 
-    where, scale = spot(int(run_state.agent.state)), 1.0
+    where, scale = spot(int(run_state.status.state)), 1.0
     record = run_state.record
     if len(trail) and record is not None:
         where, scale = _way(scene, trail[-1], spot, glide if record.kind in MOVING else 1.0)

@@ -24,7 +24,7 @@ IN_THE_PAST = (
 
 def _episode_result(progress: Progress) -> str:
     run_state = progress.run_state
-    if run_state.agent.length or not run_state.clock.episodes or run_state.method.sweeps:
+    if run_state.status.length or not run_state.clock.episodes or run_state.method.sweeps:
         return ""
     episode = run_state.episodes[-1]
     steps = counted(int(episode.length), "step")
@@ -55,12 +55,12 @@ def news(snapshot: Snapshot, title: str, quizzing: bool) -> tuple[str, bool]:
 
 
 def counter_text(run_state: RunState) -> str:
-    agent, method = run_state.agent, run_state.method
+    status, method = run_state.status, run_state.method
     if not (method.sweeps or run_state.mdp.can_end):
-        return f"step {agent.steps:,}"
-    episode = f"{method.episode_word} {agent.episodes + bool(agent.length):,}"
-    cut = f" ({agent.truncations:,} cut)" * bool(agent.truncations)
-    return f"{episode}{cut}    {method.step_word} {agent.steps:,}"
+        return f"step {status.steps:,}"
+    episode = f"{method.episode_word} {status.episodes + bool(status.length):,}"
+    cut = f" ({status.truncations:,} cut)" * bool(status.truncations)
+    return f"{episode}{cut}    {method.step_word} {status.steps:,}"
 
 
 def truth_text(evaluation: Evaluation | None) -> str:

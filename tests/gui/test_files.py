@@ -107,7 +107,7 @@ def test_a_damaged_or_cancelled_replay_leaves_the_open_work_alone(user, tmp_path
     user.window.files.open(tmp_path / "cut.toml")
     assert "cut.toml" in user.complaint()
 
-    run.agent.ticks = 10**13
+    run.status.ticks = 10**13
     (tmp_path / "long.toml").write_text(run_text(run.history, run.run_state), encoding="utf-8")
     user.window.files.open(tmp_path / "long.toml")
     (waiter,) = user.wait(lambda: [w for w in user.window.findChildren(Waiter) if w.job.progress])

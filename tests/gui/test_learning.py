@@ -219,7 +219,7 @@ def test_a_click_beside_a_dip_finds_it_and_its_episode_can_be_played(user):
     end = user.run_state.clock
     assert end.episodes == raw.x[dip]
     user.command("Play This Episode")
-    user.wait(lambda: user.run_state.clock.ticks < end.ticks and user.run_state.agent.length == 2)
+    user.wait(lambda: user.run_state.clock.ticks < end.ticks and user.run_state.status.length == 2)
     assert user.run_state.clock.episodes == end.episodes - 1
 
 

@@ -11,28 +11,28 @@ from engine.jit.marks import compiled
 
 @compiled
 def tick(sim: Sim, rule: Rule, recording: bool) -> None:
-    agent = sim.agent
-    if agent.busy:
+    status = sim.status
+    if status.busy:
         start = sim.model.starts[0]
         old = sim.rows[start].v
         refit(sim)
         record_update(sim, Tick.REFIT, start, NO_ACTION, replacement(old, sim.rows[start].v, 0.0))
-        agent.busy = False
-        log_episode(sim, agent.truncated, agent.ticks + 1)
+        status.busy = False
+        log_episode(sim, status.truncated, status.ticks + 1)
         place(sim)
     else:
         move = act(sim)
         tally(sim, move)
         record_move(sim, move)
-        agent.busy, agent.truncated = is_over(move), move.truncated
+        status.busy, status.truncated = is_over(move), move.truncated
 
 
 @compiled
 def restart(sim: Sim, rule: Rule) -> None:
-    if not sim.agent.length:
+    if not sim.status.length:
         place(sim)
-    elif not sim.agent.busy:
-        sim.agent.busy = sim.agent.truncated = True
+    elif not sim.status.busy:
+        sim.status.busy = sim.status.truncated = True
 
 
 @compiled

@@ -10,7 +10,7 @@ from engine.jit.marks import compiled
 
 @compiled
 def tick(sim: Sim, rule: Rule, recording: bool) -> None:
-    if sim.traits.chooses_first and sim.agent.held:
+    if sim.traits.chooses_first and sim.status.held:
         _release(sim, rule)
         return
     move = act(sim)
@@ -25,16 +25,16 @@ def tick(sim: Sim, rule: Rule, recording: bool) -> None:
 
 @compiled
 def restart(sim: Sim, rule: Rule) -> None:
-    sim.agent.held = False
-    if sim.agent.length:
-        log_episode(sim, True, sim.agent.ticks)
+    sim.status.held = False
+    if sim.status.length:
+        log_episode(sim, True, sim.status.ticks)
     place(sim)
 
 
 @compiled
 def finish_if_over(sim: Sim, move: Move) -> None:
     if is_over(move):
-        log_episode(sim, move.truncated, sim.agent.ticks + 1)
+        log_episode(sim, move.truncated, sim.status.ticks + 1)
         place(sim)
 
 
@@ -43,19 +43,19 @@ def _hold(sim: Sim, move: Move) -> None:
     """While the user drives, A' is not known until the next key, so the update waits for it."""
     step: Remembered = sim.memory.trajectory[0]
     step.state, step.action, step.reward = move.state, move.action, move.reward
-    sim.agent.held, sim.agent.action = True, NO_ACTION
+    sim.status.held, sim.status.action = True, NO_ACTION
     record_move(sim, move)
-    sim.memory.records[sim.agent.ticks & (RECORDS_KEPT - 1)].next_action = NO_ACTION
+    sim.memory.records[sim.status.ticks & (RECORDS_KEPT - 1)].next_action = NO_ACTION
 
 
 @compiled
 def _release(sim: Sim, rule: Rule) -> None:
-    agent = sim.agent
+    status = sim.status
     step: Remembered = sim.memory.trajectory[0]
-    if agent.action == NO_ACTION:
+    if status.action == NO_ACTION:
         choose(sim)
     move = bare_move(
-        agent.steps, step.state, step.action, step.reward, agent.state, agent.action, False
+        status.steps, step.state, step.action, step.reward, status.state, status.action, False
     )
     record(sim, Tick.UPDATE, move, learn(sim, rule, move))
-    agent.held = False
+    status.held = False

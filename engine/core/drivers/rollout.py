@@ -15,10 +15,10 @@ from engine.jit.marks import compiled
 
 @compiled
 def tick(sim: Sim, rule: Rule, recording: bool) -> None:
-    agent = sim.agent
-    state, action = agent.state, agent.cursor
+    status = sim.status
+    state, action = status.state, status.cursor
     if action == action_count(sim.rows[state]):
-        agent.cursor = 0
+        status.cursor = 0
         move = act(sim)
         sim.rows[state].choices[move.action] += 1
         record_move(sim, move)
@@ -29,8 +29,8 @@ def tick(sim: Sim, rule: Rule, recording: bool) -> None:
     mean, row.spread[action] = _simulate_many(sim, state, action)
     row.q[action] = mean
     record_update(sim, Tick.SIMULATE, state, action, replacement(old, mean, 1.0))
-    agent.cursor += 1
-    if agent.cursor == action_count(sim.rows[state]):
+    status.cursor += 1
+    if status.cursor == action_count(sim.rows[state]):
         find_greedy(sim, state, 0.0)
         row.v = state_value(sim, rule, state, 1.0)
         row.updates[0, 0] += 1
@@ -38,7 +38,7 @@ def tick(sim: Sim, rule: Rule, recording: bool) -> None:
 
 @compiled
 def restart(sim: Sim, rule: Rule) -> None:
-    sim.agent.cursor = 0
+    sim.status.cursor = 0
     online.restart(sim, rule)
 
 
@@ -52,7 +52,7 @@ def _simulate(sim: Sim, state: int, action: int) -> float:
         discount = discount_further(discount, sim.parameters.gamma)
         if ends(sim.model.outcomes[index]):
             break
-        action = below(draw(sim.agent), action_count(sim.rows[state]))
+        action = below(draw(sim.status), action_count(sim.rows[state]))
     return total
 
 

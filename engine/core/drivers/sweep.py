@@ -25,32 +25,32 @@ to it. So a second escape lowers the states that are truly worth −∞ by this 
 
 @compiled
 def tick(sim: Sim, rule: Rule, recording: bool) -> None:
-    agent = sim.agent
-    if agent.stalled:
+    status = sim.status
+    if status.stalled:
         _escape(sim)
         return
-    if not agent.length or not sim.model.action_counts[agent.state]:
+    if not status.length or not sim.model.action_counts[status.state]:
         _begin_sweep(sim)
-    state = agent.state
+    state = status.state
     row: Row = sim.rows[state]
     for action in range(action_count(sim.rows[state])):
         row.q[action] = action_value(sim, state, action)
     old = row.v
-    if agent.improving:
+    if status.improving:
         target = find_greedy(sim, state, _TIE)
     else:
         target = row.v = state_value(sim, rule, state, sim.parameters.epsilon)
         if sim.parameters.in_place:
             row.previous[0] = row.v
     row.visits += 1
-    agent.steps += 1
-    agent.length += 1
+    status.steps += 1
+    status.length += 1
     if recording:
-        kind = Tick.IMPROVE if agent.improving else Tick.BACKUP
+        kind = Tick.IMPROVE if status.improving else Tick.BACKUP
         record_update(sim, kind, state, NO_ACTION, replacement(old, row.v, sim.parameters.epsilon))
     if math.isfinite(sim.model.exact[state]):
-        agent.rewards = max(agent.rewards, abs(target - old))
-        agent.moved |= abs(target - old) > _STILL * max(1.0, abs(target))
+        status.rewards = max(status.rewards, abs(target - old))
+        status.moved |= abs(target - old) > _STILL * max(1.0, abs(target))
     if not _move_to_live(sim, state + 1):
         _end_sweep(sim)
 
@@ -91,7 +91,7 @@ def action_value(sim: Sim, state: int, action: int) -> float:
 def _move_to_live(sim: Sim, first: int) -> bool:
     for state in range(first, len(sim.rows)):
         if sim.model.action_counts[state]:
-            sim.agent.state = state
+            sim.status.state = state
             return True
     return False
 
@@ -101,27 +101,29 @@ def _begin_sweep(sim: Sim) -> None:
     for state in range(len(sim.rows)):
         sim.rows[state].previous[0] = sim.rows[state].v
     _move_to_live(sim, 0)
-    sim.agent.length, sim.agent.rewards, sim.agent.moved = 0, 0.0, False
+    sim.status.length, sim.status.rewards, sim.status.moved = 0, 0.0, False
 
 
 @compiled
 def _end_sweep(sim: Sim) -> None:
-    agent = sim.agent
-    agent.discounted = start_value(sim, True)
-    log_episode(sim, False, agent.ticks + 1)
+    status = sim.status
+    status.discounted = start_value(sim, True)
+    log_episode(sim, False, status.ticks + 1)
     if not sim.traits.improves:
-        agent.settled = not agent.moved
-    elif agent.improving:
-        agent.settled, agent.improving, agent.evaluations = not agent.moved, False, 0
+        status.settled = not status.moved
+    elif status.improving:
+        status.settled, status.improving, status.evaluations = not status.moved, False, 0
     else:
-        agent.evaluations += 1
-        agent.improving = not agent.moved or agent.evaluations >= sim.parameters.evaluation_sweeps
-    agent.length = 0
+        status.evaluations += 1
+        status.improving = (
+            not status.moved or status.evaluations >= sim.parameters.evaluation_sweeps
+        )
+    status.length = 0
     # One escape from still values is sure to work. One from moving values may need that too.
-    overdue = agent.episodes - agent.changed_at == _PATIENCE + len(sim.rows)
-    if len(sim.model.resting) and (agent.settled or overdue) and agent.escapes < 2:
-        agent.stalled = _falsest(sim) >= 0
-        agent.settled &= not agent.stalled
+    overdue = status.episodes - status.changed_at == _PATIENCE + len(sim.rows)
+    if len(sim.model.resting) and (status.settled or overdue) and status.escapes < 2:
+        status.stalled = _falsest(sim) >= 0
+        status.settled &= not status.stalled
 
 
 @compiled
@@ -147,7 +149,7 @@ def _escape(sim: Sim) -> None:
     At γ = 1 a loop that pays nothing gives the Bellman equation many solutions. The true one is the
     least that is not negative where the agent can rest, so sweeps that rise from below stop at it.
     """
-    agent, shown, drop = sim.agent, _falsest(sim), 0.0
+    status, shown, drop = sim.status, _falsest(sim), 0.0
     old = sim.rows[shown].v
     for state in range(len(sim.rows)):
         exact = sim.model.exact[state]
@@ -158,8 +160,8 @@ def _escape(sim: Sim) -> None:
     for state in range(len(sim.rows)):
         row: Row = sim.rows[state]
         row.v = max(row.v - drop, 0.0) if sim.model.resting[state] else row.v - drop
-        if agent.escapes and sim.model.exact[state] == -math.inf:
+        if status.escapes and sim.model.exact[state] == -math.inf:
             row.v -= _FAR
     record_update(sim, Tick.ESCAPE, shown, NO_ACTION, replacement(old, sim.rows[shown].v, 0.0))
-    agent.stalled, agent.escapes = False, agent.escapes + 1
-    agent.improving, agent.evaluations = sim.traits.improves, 0
+    status.stalled, status.escapes = False, status.escapes + 1
+    status.improving, status.evaluations = sim.traits.improves, 0

@@ -112,13 +112,13 @@ def test_a_cut_episode_bootstraps_from_where_it_was_cut_and_not_from_the_restart
     run = start(chain, method=method, initial=8, max_steps=2, gamma=0.5, alpha=1, policy="random")
     _, truncated, after = records(run, steps=3)
     assert (truncated["cut"], truncated["next_state"], truncated["target"]) == (True, 2, 4)
-    assert (after["episode"], after["state"], run.agent.truncations) == (2, 0, 1)
+    assert (after["episode"], after["state"], run.status.truncations) == (2, 0, 1)
 
 
 def test_an_episode_that_ends_on_its_last_allowed_step_has_ended():
     run = start(graph(("A", "go", None, 1)), max_steps=1)
     run.advance(episodes=5)
-    assert run.agent.truncations == 0
+    assert run.status.truncations == 0
 
 
 def test_the_return_is_discounted_from_the_first_step():
@@ -181,7 +181,7 @@ def test_batch_td_is_where_its_td_errors_cancel(world, gamma):
             errors[r["state"]] += r["reward"] + gamma * future - values[r["state"]]
         assert np.isfinite(values).all()
         assert set(values[run.task.mdp.live & (run.tables.visits == 0)]) <= {3}
-        if gamma < 1 or not run.agent.truncations:
+        if gamma < 1 or not run.status.truncations:
             assert errors == pytest.approx(0, abs=1e-8)
 
 

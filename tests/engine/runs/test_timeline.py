@@ -31,7 +31,7 @@ def bits(run):
         run_state.checksum,
         run_state.records.tolist(),
         run_state.visits.tolist(),
-        run_state.agent.rewards,
+        run_state.status.rewards,
     )
 
 
@@ -152,14 +152,14 @@ def test_episodes_are_refused_where_none_can_end():
 def test_drawing_keeps_what_was_learned_and_a_built_over_agent_restarts():
     run = Run(CLIFF)
     run.advance(steps=2000)
-    while run.agent.state == 36:
+    while run.status.state == 36:
         run.advance(steps=1)
-    q, state, episodes = run.q, int(run.agent.state), run.episodes
+    q, state, episodes = run.q, int(run.status.state), run.episodes
     run.apply(Change(edits.paint(CLIFF, [CLIFF.cell(state)], Kind.WALL)))
     assert np.array_equal(np.delete(run.q, state, 0), np.delete(q, state, 0))
-    assert (run.agent.state, run.agent.truncations, run.episodes) == (36, 1, episodes + 1)
+    assert (run.status.state, run.status.truncations, run.episodes) == (36, 1, episodes + 1)
     run.apply(Change(CLIFF))
-    assert (run.agent.state, run.agent.truncations, run.events) == (state, 0, [])
+    assert (run.status.state, run.status.truncations, run.events) == (state, 0, [])
 
 
 def test_a_change_in_the_past_starts_a_new_future():
