@@ -9,7 +9,7 @@ from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QTabWidget, QWidget
 
 from engine.charts.run_charts import Plotted, Shown
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.runner.runner import Runner
 from engine.runner.snapshot import Snapshot
 from gui.canvas.view import WorldView

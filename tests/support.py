@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.export.trace import ticks_of
 from engine.files.schema import world_from
 from engine.worlds.grid import Grid, Kind, Rewards, Special, inner_walls

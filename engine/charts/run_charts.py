@@ -11,7 +11,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.charts.chart import Chart, Mark, Series, Style, measure_title
 from engine.core import measures
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.exact.truth import Truth
 from engine.runner.monitor import PastEstimates
 from engine.runner.snapshot import Progress

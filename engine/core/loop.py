@@ -11,7 +11,6 @@ from engine.core.recording import close_window, empty, is_noticed
 from engine.core.rng import seed_generator
 from engine.core.rules import action_count
 from engine.core.state import (
-    NEVER,
     RECORDS_KEPT,
     Memory,
     Model,
@@ -20,9 +19,9 @@ from engine.core.state import (
     Row,
     Sim,
     Status,
-    StopAt,
     Traits,
 )
+from engine.core.stopping import NEVER, StopAt
 from engine.core.totals import Totals, add_to_totals
 from engine.core.updating import Rule
 from engine.core.variants import Variant

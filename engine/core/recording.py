@@ -5,7 +5,8 @@ import math
 from engine.core.acting import Move, bare_move
 from engine.core.records import NO_ACTION, NO_STATE, Bin, Episode, Record, Tick, Why
 from engine.core.rules import action_count
-from engine.core.state import BINS_A_DOUBLING, EPISODES_KEPT, RECORDS_KEPT, Sim, Watch
+from engine.core.state import BINS_A_DOUBLING, EPISODES_KEPT, RECORDS_KEPT, Sim
+from engine.core.stopping import Watch
 from engine.core.updating import Update, estimate, replacement
 from engine.jit.marks import compiled
 

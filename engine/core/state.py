@@ -24,7 +24,6 @@ from engine.arrays import (
 )
 from engine.core.records import Bin
 
-NEVER = 2**62
 GRAPH_WIDTH = 16
 """A graph's rows have room for at least this many actions. A grid's are narrower, and full but for exits."""
 STEPS_AN_EPISODE = 1000
@@ -243,37 +242,6 @@ class Probe(NamedTuple):
     state: int = -1
     """The state whose estimate is followed, and in which the choices of `action` are counted."""
     action: int = -1
-
-
-class Watch(NamedTuple):
-    """Kinds of tick to stop after. The defaults match none."""
-
-    happened: int = 0
-    explored: bool = False
-    landing: int = -1
-    error: float = np.inf
-    """A TD error larger than this, of either sign."""
-
-
-class StopAt(NamedTuple):
-    """What one call of the loop is to do. The limits are totals for the run."""
-
-    ticks: int = NEVER
-    steps: int = NEVER
-    episodes: int = NEVER
-    effort: int = 0
-    """The most ticks to spend in this call, over all runs."""
-    until_settled: bool = False
-    watching: bool = False
-    watch: Watch = Watch()
-    begin: bool = False
-    """First start afresh, as the run whose index the agent holds."""
-    restart: bool = False
-    """First cut the episode short, as the agent's cell was built over."""
-    step_window: int = 0
-    """Close a bin after every so many steps, not after episodes: for continuing tasks."""
-    last_run: int = -1
-    """Go on through the runs up to this index, adding each to the totals."""
 
 
 class Sim(NamedTuple):

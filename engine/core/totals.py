@@ -7,7 +7,8 @@ from engine.arrays import Integers, Records
 from engine.core.measures import FINAL, LATE, LATE_SHARE, OVERALL, SUMMARIES, Measure, Tally
 from engine.core.recording import close_bin
 from engine.core.records import Bin
-from engine.core.state import NEVER, Sim
+from engine.core.state import Sim
+from engine.core.stopping import NEVER
 from engine.jit.marks import compiled
 
 

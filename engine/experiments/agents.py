@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine import runs
 from engine.core.measures import Measure
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.errors import CancelledError, InputError, excerpt, suggestion
 from engine.experiments.comparing import equally_long, measure_named, on_equal_terms
 from engine.experiments.lessons import Figure

@@ -11,7 +11,8 @@ import numpy as np
 
 from engine.arrays import Integers, Records, copy_bytes, reserved
 from engine.core.measures import SUMMARIES, TALLY, Measure
-from engine.core.state import NEVER, Probe, Status, StopAt
+from engine.core.state import Probe, Status
+from engine.core.stopping import NEVER, StopAt
 from engine.core.totals import Totals
 from engine.core.variants import variant_for
 from engine.errors import CancelledError, InputError

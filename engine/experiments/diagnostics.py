@@ -8,7 +8,8 @@ import numpy as np
 
 from engine.charts.chart import Chart, Mark, Pictured, Series, Style, blank_if_unknown
 from engine.core.records import Tick
-from engine.core.state import RECORDS_KEPT, StopAt
+from engine.core.state import RECORDS_KEPT
+from engine.core.stopping import StopAt
 from engine.errors import CancelledError, InputError
 from engine.experiments.agents import (
     ResolvedAgent,

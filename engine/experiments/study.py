@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.arrays import Floats, Integers, Records
 from engine.core.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
-from engine.core.state import NEVER, StopAt
+from engine.core.stopping import NEVER, StopAt
 from engine.errors import InputError
 from engine.runs.state import ValueTables
 from engine.runs.verdicts import Verdict, verdict_on

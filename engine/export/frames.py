@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.core.records import Tick
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.runs.run import Run
 from engine.runs.state import RunState

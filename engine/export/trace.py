@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.core.records import NO_ACTION, NO_STATE, RECORD, Tick, Why
-from engine.core.state import RECORDS_KEPT, StopAt
+from engine.core.state import RECORDS_KEPT
+from engine.core.stopping import StopAt
 from engine.mdp.table import Happened
 from engine.runs.run import Run
 from engine.worlds.grid import Grid

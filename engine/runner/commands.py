@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine import exact
 from engine.arrays import copy_bytes
-from engine.core.state import NEVER, StopAt, Watch
+from engine.core.stopping import NEVER, StopAt, Watch
 from engine.runner.evaluator import Evaluator
 from engine.runner.monitor import Monitor
 from engine.runs.state import ValueTables

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from engine.arrays import Floats
-from engine.core.state import NEVER
+from engine.core.stopping import NEVER
 from engine.runs.events import Clock
 from engine.tasks.task import has_episodes
 

@@ -11,7 +11,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from engine import runs
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.runner.commands import FLAT_OUT, PARKED_BUDGET, WATCHABLE, Command, RunController, Until
 from engine.runner.evaluator import Evaluator

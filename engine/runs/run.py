@@ -8,7 +8,8 @@ from typing import Any
 
 from engine.arrays import Floats, Records
 from engine.core.records import Why
-from engine.core.state import NEVER, Status, StopAt
+from engine.core.state import Status
+from engine.core.stopping import NEVER, StopAt
 from engine.core.variants import variant_for
 from engine.errors import InputError
 from engine.runs.checkpoints import Checkpoint, Checkpoints

@@ -17,7 +17,7 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field
 
 from engine import runs
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.files.disk import LARGEST_FILE, errors_in, write_text
 from engine.files.formats import migrated

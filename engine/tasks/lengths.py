@@ -3,7 +3,7 @@
 import math
 
 from engine import exact
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.exact.solution import chances_of
 from engine.settings.methods import Driver
 from engine.settings.options import LARGEST_COUNT

@@ -13,7 +13,6 @@ from engine.core.records import BIN, EPISODE, NO_ACTION, RECORD
 from engine.core.state import (
     BINS_A_DOUBLING,
     EPISODES_KEPT,
-    NEVER,
     RECORDS_KEPT,
     REMEMBERED,
     STATUS,
@@ -23,9 +22,9 @@ from engine.core.state import (
     Probe,
     Sim,
     Status,
-    StopAt,
     row_layout,
 )
+from engine.core.stopping import NEVER, StopAt
 from engine.core.totals import Totals
 from engine.core.variants import Variant
 from engine.errors import InputError

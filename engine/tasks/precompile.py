@@ -11,7 +11,8 @@ import threading
 from importlib import import_module
 from pathlib import Path
 
-from engine.core.state import GRAPH_WIDTH, StopAt
+from engine.core.state import GRAPH_WIDTH
+from engine.core.stopping import StopAt
 from engine.core.variants import Variant, variant_for
 from engine.settings.methods import METHODS
 from engine.settings.options import Settings

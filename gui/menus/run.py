@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QToolBar
 
-from engine.core.state import Watch
+from engine.core.stopping import Watch
 from engine.mdp.table import Happened
 from engine.runner.commands import FLAT_OUT, Until
 from engine.runner.runner import DEFAULT_SPEED, Runner

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import engine
 from engine import METHODS, Run, Settings
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.worlds.generators import maze
 from tests.benchmarks.measuring import SEED, large_and_small, show
 

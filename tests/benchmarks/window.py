@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 import engine
 from engine import Run
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.worlds.generators import maze
 from gui.canvas.values import ARROWS_FROM
 from gui.model.document import State

@@ -5,7 +5,7 @@ import pytest
 
 from engine import METHODS, Change, Run, Settings, load_world
 from engine.core.records import NO_ACTION
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.explain.explanation import Explanation
 from engine.files.reading import read_any
 from engine.files.writing import world_text

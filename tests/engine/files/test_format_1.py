@@ -9,7 +9,7 @@ import pytest
 
 import engine
 from engine import METHODS
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.experiments.agents import resolve_agents
 from engine.experiments.lessons import lesson_from
 from engine.files.reading import open_world

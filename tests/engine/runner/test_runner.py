@@ -8,7 +8,7 @@ import pytest
 from engine import Run, Settings, load_world
 from engine.charts.run_charts import Plotted, Shown, run_chart
 from engine.core.records import Why
-from engine.core.state import StopAt, Watch
+from engine.core.stopping import StopAt, Watch
 from engine.exact.solving import greedy_return
 from engine.mdp.table import Happened
 from engine.runner.commands import FLAT_OUT, Until

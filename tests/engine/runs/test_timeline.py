@@ -7,7 +7,7 @@ from hypothesis import given, settings, strategies as st
 import engine
 from engine import METHODS, Change, InputError, Measure, Run, Settings, load_world
 from engine.core.records import Tick
-from engine.core.state import StopAt
+from engine.core.stopping import StopAt
 from engine.files.reading import read_any
 from engine.runs.saving import replay, run_text
 from engine.worlds import edits
