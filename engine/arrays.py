@@ -22,15 +22,22 @@ Rough = Annotated[float, np.float32]
 Flag = Annotated[bool, np.bool_]
 Reals = Annotated[Floats, np.float64]
 Counts = Annotated[Integers, np.int64]
+Smalls = Annotated[Integers, np.uint16]
 Marks = Annotated[Integers, np.uint8]
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
-def layout(fields: type, **shapes: tuple[int, ...]) -> np.dtype[np.void]:
-    """The dtype whose records have the annotated attributes of a class."""
-    hints = get_type_hints(fields, include_extras=True)
-    columns = [(name, get_args(hint)[1], shapes.get(name, ())) for name, hint in hints.items()]
+def layout(*classes: type, width: int = 0, **shapes: tuple[int, ...]) -> np.dtype[np.void]:
+    """The dtype whose records have the annotated attributes of some classes.
+
+    An attribute that is an array has `width` items, unless its shape is given.
+    """
+    columns = []
+    for fields in classes:
+        for name, hint in get_type_hints(fields, include_extras=True).items():
+            usual = (width,) if hint in (Reals, Counts, Marks, Smalls) else ()
+            columns.append((name, get_args(hint)[1], shapes.get(name, usual)))
     return np.dtype((np.record, np.dtype(columns, align=True)))
 
 

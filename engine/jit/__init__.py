@@ -1,1 +1,1 @@
-"""Compiling with numba. Only `compiler` and `cache` import it, and only once code is to be run."""
+"""Compiling with numba. `marks` is all that the rest imports, and numba loads only once code is run."""

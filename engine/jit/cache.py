@@ -27,7 +27,7 @@ def fingerprint(root: Path) -> str:
     digest = hashlib.sha256(f"{root}{sys.version}{numba.__version__}{_config.BOUNDSCHECK}".encode())
     for path in sorted(root.rglob("*.py")):
         source = path.read_bytes()
-        if any(mark in source for mark in _MARKS):
+        if path.parent.name == "jit" or any(mark in source for mark in _MARKS):
             digest.update(source)
     return digest.hexdigest()[:16]
 

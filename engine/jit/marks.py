@@ -7,6 +7,8 @@ from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
+from engine.arrays import Records
+
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -29,6 +31,22 @@ def allocating(function: _Function) -> _Function:
     """As `compiled`, for a function that makes arrays. Its arguments must not be record arrays."""
     unregistered.append((function, "allocating"))
     return function
+
+
+def with_compiled_methods(named_tuple: _Function) -> _Function:
+    """Let compiled code call the methods of a NamedTuple."""
+    unregistered.append((named_tuple, "with_compiled_methods"))
+    return named_tuple
+
+
+def by_reference(named_tuple: _Result) -> _Result:
+    """The same tuple. Compiled code passes it as one pointer, and so compiles much sooner."""
+    return named_tuple
+
+
+def copy_item(target: Records, to: int, source: Records, index: int) -> None:
+    """Copy a record in one piece. numba's own assignment shuffles it byte by byte."""
+    target[to] = source[index]
 
 
 class EntryPoint(Generic[_Arguments, _Result]):

@@ -5,9 +5,12 @@ import sys
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from engine.core.rng import draw
 from engine.jit.cache import fingerprint
+from engine.jit.marks import EntryPoint
+from engine.jit.vectors import best_of, put
 from tests.support import ROOT
 
 
@@ -16,6 +19,26 @@ def test_the_generator_gives_splitmix64s_published_output():
     with np.errstate(over="ignore"):
         drawn = [int(draw(agent)) for _ in range(3)]
     assert drawn == [6457827717110365317, 3203168211198807973, 9817491932198370423]
+
+
+@pytest.mark.parametrize("width", [2, 4, 9])
+def test_the_vector_operations_are_the_same_compiled_and_as_python(width):
+    def change(rows, places, values, found):
+        for n in range(len(rows)):
+            put(rows[n].q, places[n], values[n])
+            found[n, 0], found[n, 1] = best_of(rows[n].q)
+
+    random = np.random.default_rng(0)
+    rows = np.zeros(500, np.dtype((np.record, [("q", float, width)])))
+    rows["q"] = random.choice([-np.inf, -1.0, -0.0, 0.0, 2.5], (500, width))
+    places, values = random.integers(width, size=500), random.choice([-1.0, 0.0, 2.5, 3.0], 500)
+    results = []
+    for work in change, EntryPoint(change, f"test_vectors_{width}"):
+        changed, found = rows.copy(), np.zeros((500, 2))
+        work(changed, places, values, found)
+        results.append((changed.tobytes(), found.tobytes()))
+    assert results[0] == results[1]
+    assert best_of(np.array([2.0, 1.0, 2.0])) == (2, 0b101)
 
 
 def test_a_change_to_any_compiled_source_changes_the_cache_key(tmp_path):
