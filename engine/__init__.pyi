@@ -8,9 +8,9 @@ from .experiments.comparing import compare as compare
 from .experiments.lessons import built_in_lessons as built_in_lessons
 from .files.reading import built_in_worlds as built_in_worlds, load_world as load_world
 from .files.writing import save_world as save_world
+from .methods import METHODS as METHODS
 from .runs.events import Change as Change
 from .runs.run import Run as Run
 from .runs.saving import load_run as load_run, save_run as save_run
-from .settings.methods import METHODS as METHODS
 from .settings.options import Settings as Settings
 from .tasks.solving import solve as solve

@@ -26,6 +26,10 @@ def tidy_name(value: object) -> object:
 AnyCase = BeforeValidator(tidy_name)
 
 
+def _key(written: object) -> str:
+    return str(tidy_name(written)).replace("-", "_")
+
+
 class Checked(BaseModel):
     """A frozen record whose keys may be in any letter case. A value of None is one not given."""
 
@@ -39,7 +43,7 @@ class Checked(BaseModel):
         known = [field.alias or name for name, field in cls.model_fields.items()]
         tidy: dict[str, object] = {}
         for written, value in data.items():
-            key = str(tidy_name(written)).replace("-", "_")
+            key = _key(written)
             if key not in known:
                 raise ValueError(f"unknown key {excerpt(written)}. {suggestion(key, known)}")
             if key in tidy:
@@ -63,7 +67,7 @@ class Checked(BaseModel):
 
     def but(self, **changes: Any) -> Self:
         """A copy with some values changed. None takes a value back to its default."""
-        return self.check(self.given | changes)
+        return self.check(self.given | {_key(name): value for name, value in changes.items()})
 
 
 def whole(value: object) -> object:

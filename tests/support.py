@@ -35,6 +35,14 @@ def records(run, **goal):
     return list(ticks_of(run, StopAt(**goal)))
 
 
+def symbols(settings, notation, table=0):
+    return settings.algorithm.equation(settings, notation, table)
+
+
+def pseudocode(settings):
+    return settings.algorithm.code_lines(settings)
+
+
 def allowance(sd, runs, reference_runs):
     """Four standard errors of the difference between two means."""
     return 4 * sd * math.sqrt(1 / runs + 1 / reference_runs)

@@ -7,10 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Flags, Floats
-from engine.exact.solution import best_actions
+from engine.exact.solution import best_actions, padded
 from engine.exact.truth import Truth
+from engine.methods.common.learned import Table
+from engine.methods.common.method import Method
 from engine.runs.state import ValueTables
-from engine.settings.methods import Driver
 
 
 class Layer(Enum):
@@ -20,15 +21,25 @@ class Layer(Enum):
     TRUE = "True values"
     ERROR = "Error"
     VISITS = "Visits"
-    FIRST = "First table, Q1"
-    SECOND = "Second table, Q2"
+
+
+AnyLayer = Layer | Table
+"""A method's own tables are layers too."""
+
+
+def layers_of(*methods: Method) -> dict[AnyLayer, str]:
+    """Those that any of the methods has, with their titles."""
+    layers: dict[AnyLayer, str] = {layer: layer.value for layer in Layer}
+    for method in methods:
+        layers.update((table, table.title) for table in (*method.estimates, *method.overlays))
+    return layers
 
 
 @dataclass(frozen=True, eq=False)
 class Overlay:
     """The estimates. Each other layer replaces what it must."""
 
-    layer: Layer
+    layer: AnyLayer
     tables: ValueTables
 
     @property
@@ -43,10 +54,7 @@ class Overlay:
     @cached_property
     def known(self) -> Flags:
         """The states whose value says something."""
-        tables = self.tables
-        if tables.method.driver is Driver.ROLLOUT:
-            return tables.updates[:, 0] > 0
-        return tables.mdp.live & ((tables.visits > 0) | bool(tables.settings.initial))
+        return self.tables.method.known(self.tables)
 
     @property
     def by_action(self) -> Floats | None:
@@ -85,16 +93,15 @@ class _Visits(Overlay):
         return self.tables.updates.astype(float) if self.tables.method.learns_q else None
 
 
-class _Twin(Overlay):
-    """One of Double Q's two tables."""
+@dataclass(frozen=True, eq=False)
+class _Own(Overlay):
+    """One of the method's own tables."""
 
-    @property
-    def _table(self) -> int:
-        return int(self.layer is Layer.SECOND)
+    table: Table
 
     @property
     def title(self) -> str:
-        return f"max Q{self._table + 1}"
+        return f"max {self.table.symbol}"
 
     @cached_property
     def values(self) -> Floats:
@@ -102,7 +109,7 @@ class _Twin(Overlay):
 
     @cached_property
     def q(self) -> Floats:
-        return self.tables.twin(self._table)
+        return padded(self.tables.mdp, self.tables.by_action(self.table.field))
 
     @cached_property
     def greedy(self) -> Flags:
@@ -110,7 +117,10 @@ class _Twin(Overlay):
 
     @cached_property
     def tried(self) -> Flags:
-        return self.tables.rows["updates"][:, self._table, : self.tables.mdp.width] > 0
+        estimates = self.tables.method.estimates
+        if self.table not in estimates:
+            return np.asarray(self.tables.by_action(self.table.field) != 0)
+        return self.tables.by_action("updates")[:, estimates.index(self.table)] > 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -165,12 +175,12 @@ class _True(_Gap):
         return self.tables.mdp.available
 
 
-def overlay_of(tables: ValueTables, truth: Truth | None, layer: Layer) -> Overlay:
+def overlay_of(tables: ValueTables, truth: Truth | None, layer: AnyLayer) -> Overlay:
     """The estimates stand in for a layer that cannot be had."""
     if layer is Layer.VISITS:
         return _Visits(layer, tables)
-    if layer in (Layer.FIRST, Layer.SECOND) and tables.method.double:
-        return _Twin(layer, tables)
+    if isinstance(layer, Table) and layer in layers_of(tables.method):
+        return _Own(layer, tables, layer)
     if truth and layer in (Layer.TRUE, Layer.ERROR):
         return (_True if layer is Layer.TRUE else _Gap)(layer, tables, truth)
     return Overlay(Layer.ESTIMATE, tables)

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, copy_bytes
 from engine.checking.typed import (
     NO_CHOICE,
     WHOLE_EPISODES,
@@ -18,27 +19,18 @@ from engine.checking.typed import (
     read_episodes,
     read_initial,
 )
-from engine.core import rules
-from engine.core.acting import Move, bare_move
-from engine.core.drivers import batch, episodic
-from engine.core.loop import begin
-from engine.core.recording import record
-from engine.core.records import NO_ACTION, NO_STATE, Record, Tick
-from engine.core.state import Sim
-from engine.core.updating import learn, write
-from engine.core.variants import variant_for
+from engine.core.records import NO_ACTION, UPDATING, Move, Record
 from engine.errors import InputError, excerpt, suggestion
-from engine.explain.equations import Sum, update_sums
-from engine.explain.explanation import transition_text
 from engine.files.schema import world_from
+from engine.methods.common.method import Method
+from engine.methods.common.working import transition_text
+from engine.notation.equations import Sum
 from engine.runs.state import ValueTables
-from engine.settings.methods import Driver, Family
 from engine.settings.options import Settings
-from engine.tasks.machine import Machine
-from engine.tasks.task import Task
+from engine.tasks.given import Learner
 from engine.wording import signed
 from engine.worlds.graph import Graph
-from engine.worlds.world import World, compile_world
+from engine.worlds.world import World
 
 MOST_NAMES = 60
 ACTION_RULES = ("shared", "own")
@@ -126,42 +118,43 @@ def _graph_of(own: Actions, shared: bool) -> Graph:
     return graph
 
 
-def _moves(graph: Graph, episode: list[Step], first: int, settings: Settings) -> Iterator[Move]:
-    method = settings.algorithm
-    for number, step in enumerate(episode, first):
-        after, next_action = NO_STATE, NO_ACTION
+def _moves(graph: Graph, episode: list[Step], method: Method) -> Iterator[tuple[Move, int]]:
+    """Each with the action that follows it, if the method needs that."""
+    for step in episode:
+        state = after = graph.numbers[step.state]
+        next_action = NO_ACTION
         if step.next_state is not None:
             after = graph.numbers[step.next_state]
         if step.next_state is not None and method.chooses_first:
             if step.next_action is None:
                 raise InputError(f"{method.title} needs the action that follows {step.next_state}.")
             next_action = graph.action_names(after).index(step.next_action)
-        truncated = number == first + len(episode) - 1 and after != NO_STATE
-        state = graph.numbers[step.state]
         action = graph.action_names(state).index(step.action)
-        yield bare_move(number, state, action, step.reward, after, next_action, truncated)
+        yield Move(state, action, step.reward, after, step.next_state is None), next_action
 
 
-def _learn_from(sim: Sim, settings: Settings, moves: list[Move]) -> Iterator[None]:
-    """Pauses after each update, when its record is in the ring."""
-    method, status = settings.algorithm, sim.status
-    rule = getattr(rules, method.rule)
-    for status.length, move in enumerate(moves, 1):
-        status.steps, status.state, status.action = move.step, move.next_state, move.next_action
-        if method.driver is Driver.ONLINE:
-            record(sim, Tick.LEARN, move, learn(sim, rule, move))
-            yield
-        elif method.driver is Driver.EPISODIC:
-            episodic.remember(sim, move)
-        else:
-            batch.tally(sim, move)
-        sim.rows[move.state].visits += 1
-    if method.driver is Driver.EPISODIC:
-        episodic.set_targets(sim, rule, moves[-1].truncated)
-        while status.busy:
-            episodic.update_next(sim, True)
-            yield
-    status.episodes += 1
+def _learner(
+    graph: Graph, episodes: list[list[Step]], initial: Initial, settings: Settings
+) -> Learner:
+    learner = Learner(
+        graph, settings.but(max_steps=max(map(len, episodes)), exploring_starts=False)
+    )
+    for state, name in enumerate(graph.states):
+        usual = initial.get((name,), initial.get((), settings.initial))
+        learner.set_estimates(
+            state, [initial.get((name, a), usual) for a in graph.action_names(state)]
+        )
+    return learner
+
+
+def _ticks(learner: Learner, graph: Graph, episodes: list[list[Step]]) -> Iterator[Record]:
+    method = learner.machine.task.settings.algorithm
+    for number, episode in enumerate(episodes, 1):
+        for length, (move, next_action) in enumerate(_moves(graph, episode, method), 1):
+            yield learner.learn(move, next_action, length == len(episode) and not move.terminated)
+        if method.refits and number < len(episodes):
+            learner.skip_late_updates()
+        yield from learner.late_updates()
 
 
 def _work(
@@ -169,29 +162,20 @@ def _work(
     episodes: list[list[Step]],
     initial: Initial,
     settings: Settings,
-) -> tuple[list[Record], Floats]:
-    settings = settings.but(max_steps=max(map(len, episodes)), exploring_starts=False)
-    task = Task(compile_world(graph), settings)
-    machine = Machine(variant_for(settings.algorithm, graph), task, 0)
-    slots = np.zeros((len(machine.memory.successors), graph.state_count + 1, 2), np.int64)
-    machine.memory = machine.memory._replace(successors=slots)
-    sim, records, step = machine.sim, list[Record](), 1
-    with np.errstate(over="ignore"):  # The generator's arithmetic is meant to wrap round.
-        begin(sim, False)
-        for state, name in enumerate(graph.states):
-            for action, word in enumerate(graph.action_names(state)):
-                keys = [(name, word)] * settings.algorithm.learns_q + [(name,), ()]
-                value = next((initial[key] for key in keys if key in initial), settings.initial)
-                for table in range(1 + settings.algorithm.double):
-                    write(sim, state, action, table, value)
-        for episode in episodes:
-            updates = _learn_from(sim, settings, list(_moves(graph, episode, step, settings)))
-            # No ticks are counted here, so each record lands in the first place of the ring.
-            records.extend(machine.memory.records[0].copy() for _ in updates)
-            step += len(episode)
-        if settings.algorithm.driver is Driver.BATCH:
-            batch.refit(sim)
-    return records, ValueTables(task, machine.memory.rows).estimates
+    with_sums: bool = True,
+) -> tuple[list[tuple[Record, list[Sum]]], Floats]:
+    """Each update with its sums, and the estimates at the end."""
+    learner, method, updates = _learner(graph, episodes, initial, settings), settings.algorithm, []
+    tables = ValueTables(learner.machine.task, learner.machine.rows)
+    before = replace(tables, rows=copy_bytes(tables.rows))
+    for record in _ticks(learner, graph, episodes):
+        if with_sums and record.kind in UPDATING:
+            after = replace(tables, rows=copy_bytes(tables.rows))
+            updates.append(
+                (record, method.working(record, before, after, graph, method.learns_q).sums())
+            )
+            before = after
+    return updates, tables.estimates
 
 
 def _links(episodes: list[list[Step]]) -> list[Link]:
@@ -225,16 +209,16 @@ class _Attempt(NamedTuple):
 
     reading: Parse
     graph: Graph
-    records: list[Record]
+    updates: list[tuple[Record, list[Sum]]]
     estimates: Floats
 
     @property
     def numbers(self) -> list[object]:
         """What a student would hand in."""
         states = self.graph.states
-        if not self.records:
+        if not self.updates:
             return list(zip(states, self.estimates.tolist(), strict=True))
-        return [(states[r.state], float(r.target), float(r.new)) for r in self.records]
+        return [(states[r.state], float(r.target), float(r.new)) for r, _ in self.updates]
 
 
 def _attempt(reading: Parse, initial: Initial, settings: Settings, actions: str | None) -> _Attempt:
@@ -310,9 +294,9 @@ def work_out(
         raise InputError(f'actions must be "shared" or "own", not {excerpt(actions)}.')
     settings = (settings or Settings()).over(Settings(method="td"))
     method, values = settings.algorithm, read_initial(initial)
-    if method.family is Family.MODEL:
+    if method.uses_model:
         raise InputError(f"{method.title} learns from the model, not from episodes.")
-    reading, graph, records, estimates = _agreed(text, values, settings, actions)
+    reading, graph, made, estimates = _agreed(text, values, settings, actions)
     episodes = reading.episodes
 
     def name(state: int, action: int, table: str = "") -> str:
@@ -324,7 +308,7 @@ def work_out(
     def batch_values(which: str) -> dict[str, float]:
         asked = Settings(method=which, gamma=settings.gamma, initial=settings.initial)
         return dict(
-            zip(graph.states, _work(graph, episodes, values, asked)[1].tolist(), strict=True)
+            zip(graph.states, _work(graph, episodes, values, asked, False)[1].tolist(), strict=True)
         )
 
     def transition(record: Record) -> str:
@@ -336,11 +320,11 @@ def work_out(
         Worked(
             int(r.episode),
             transition(r),
-            name(r.state, r.action, str(r.table + 1) if method.double else ""),
+            name(r.state, r.action, str(r.table + 1) if method.estimates else ""),
             r,
-            update_sums(r, method),
+            sums,
         )
-        for r in records
+        for r, sums in made
     ]
     table = estimates.reshape(graph.state_count, -1)
     final = {name(*at): float(value) for at, value in np.ndenumerate(table) if value > -np.inf}

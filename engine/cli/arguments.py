@@ -13,8 +13,8 @@ from engine.errors import InputError, suggestion
 from engine.experiments.comparing import VARIED
 from engine.files.dialects import DIALECTS
 from engine.files.reading import built_in_worlds
-from engine.settings.methods import METHODS
-from engine.settings.options import Settings
+from engine.methods import METHODS
+from engine.settings.options import SETTINGS
 from engine.validation import whole
 
 COMMANDS = {
@@ -23,13 +23,8 @@ COMMANDS = {
     "solve": "print the exact values",
     "render": "as run, then draw the world and the curve to a PNG or SVG file",
 }
-_CHOICES = {
-    "method": ", ".join(METHODS),
-    "policy": "random, optimal, learned, painted",
-    "alpha_schedule": "constant, 1/n, decaying, settling",
-    "epsilon_schedule": "constant, decaying, visits",
-    "sweep": "synchronous, in-place",
-}
+_CHOICES = {name: ", ".join(about.choices) for name, about in SETTINGS.items() if about.choices}
+_CHOICES["method"] = ", ".join(METHODS)
 
 
 class _Parser(ArgumentParser):
@@ -74,10 +69,10 @@ def _add_learning(parser: ArgumentParser, varied: Sequence[str] = ()) -> None:
         "settings", "Those not given come from the world, else the method."
     )
     length = group.add_mutually_exclusive_group()
-    for name, field in Settings.model_fields.items():
-        flag, text = f"--{name.replace('_', '-')}", str(field.description)
+    for name, about in SETTINGS.items():
+        flag, text = f"--{name.replace('_', '-')}", about.description
         text += f" One of: {_CHOICES[name]}." if name in _CHOICES else ""
-        if field.annotation is bool:
+        if isinstance(about.default, bool):
             group.add_argument(flag, action=BooleanOptionalAction, help=text)
         else:
             kind = _values if name in varied else _value

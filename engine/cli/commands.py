@@ -32,8 +32,8 @@ from engine.runs.state import RunState
 from engine.settings.options import Settings
 from engine.tasks import solving
 from engine.tasks.defaults import resolve
-from engine.tasks.lengths import goal_for
 from engine.tasks.preparing import task_for
+from engine.tasks.task import goal_for
 from engine.worlds.edits import with_policy
 from engine.worlds.world import World
 

@@ -35,9 +35,7 @@ def values_data(world: World, values: Floats) -> Any:
 
 
 def learned_values(result: Result) -> Floats:
-    """Sweeps only ever run away where there is no finite value, so those states get the exact ±inf."""
-    values, exact = result.first.values, result.first.task.exact
-    return values if exact is None else np.where(np.isfinite(exact), values, exact)
+    return result.first.method.reported(result.first, result.first.task.own)
 
 
 def _evenly(result: Result, measure: Measure, width: int) -> Floats:

@@ -1,1 +1,1 @@
-"""The one compiled loop: the rules, the drivers that apply them, and the state they work on."""
+"""What every method is made of, and the loop that runs one. All of it is compiled."""

@@ -2,166 +2,199 @@
 
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module
+from typing import NamedTuple
 
-from engine.core import rules
-from engine.core.acting import place
-from engine.core.fixed_point import COUNT
-from engine.core.recording import close_window, empty, is_noticed
+from engine.arrays import Records
+from engine.core.acting import start_episode
+from engine.core.agent import Agent, Inputs, Mode, in_lane
+from engine.core.episode_log import close_window
+from engine.core.recording import is_noticed
+from engine.core.records import NO_ACTION, Why
 from engine.core.rng import seed_generator
-from engine.core.rules import action_count
-from engine.core.state import (
-    RECORDS_KEPT,
-    Memory,
-    Model,
-    Parameters,
-    Probe,
-    Row,
-    Sim,
-    Status,
-    Traits,
-)
-from engine.core.stopping import NEVER, StopAt
+from engine.core.schedules import settled_alpha
+from engine.core.state import RECORDS_KEPT, Status
+from engine.core.stopping import StopAt, has_arrived
+from engine.core.ticking import Algorithm, Hook, ticking
 from engine.core.totals import Totals, add_to_totals
-from engine.core.updating import Rule
-from engine.core.variants import Variant
-from engine.jit.marks import EntryPoint, compiled
+from engine.jit.marks import EntryPoint, by_reference, compiled, copy_item
 
-Driver = Callable[[Sim, Rule, bool], None]
-Loop = Callable[[Memory, Model, Parameters, Probe, StopAt, Totals], bool]
+Tick = Callable[[Agent], bool]
 
 
-@compiled
-def forget(sim: Sim, state: int) -> None:
-    """Take a state's estimates back to their initial value. A policy that was given stays."""
-    row: Row = sim.rows[state]
-    initial = sim.parameters.initial
-    row.v, row.visits = initial, 0
-    for action in range(len(row.q)):
-        row.q[action] = initial
-        if sim.traits.double:
-            row.twins[0, action] = row.twins[1, action] = initial
-        if sim.traits.simulates:
-            row.choices[action] = 0
-    for column in range(row.updates.shape[1]):
-        row.updates[0, column] = row.updates[-1, column] = 0
-        if sim.traits.first_visit:
-            row.pending[column] = False
-    if not sim.traits.follows_policy:
-        row.ties, row.best = action_count(row), 0
-        for action in range(len(row.greedy)):
-            row.greedy[action] = action < row.ties
+class Blank(NamedTuple):
+    """A run's memory before it has begun."""
+
+    status: Records
+    rows: Records
+    open_bin: Records
+
+
+class Work(NamedTuple):
+    """What one call of the loop is to do, on the way to where the runs stop."""
+
+    effort: int = 0
+    """The most ticks to spend, over all runs."""
+    first_run: int = -1
+    """First begin afresh, with this run in the first lane and the next ones in the others."""
+    last_run: int = -1
+    """Go on through the runs up to this one, adding each to the totals."""
+    restart: bool = False
+    """First cut the episode short."""
 
 
 @compiled
-def begin(sim: Sim, by_steps: bool) -> None:
-    """Forget everything but a policy that was given, and become the run of the agent's index."""
-    status = sim.status
-    for state in range(len(sim.rows)):
-        forget(sim, state)
-    for state in range(len(sim.memory.reward_sums)):
-        sim.memory.reward_sums[state] = 0.0
-        for slot in range(sim.memory.successors.shape[1]):
-            sim.memory.successors[state, slot, COUNT] = 0
-    status.ticks = status.steps = status.episodes = status.truncations = 0
-    status.cursor = status.evaluations = status.bins = status.probe_visits = (
-        status.probe_choices
-    ) = 0
-    status.busy = status.held = status.improving = status.settled = status.stalled = False
-    status.escapes = status.changed_at = status.changed_at_step = 0
-    status.total_reward = status.window_reward = 0.0
-    status.bin_width = NEVER if by_steps else 1
-    empty(sim.bin)
-    seed_generator(status, sim.parameters.seed, status.run)
-    place(sim)
+def begin(agent: Agent, blank: Blank, run: int) -> None:
+    memory = agent.inputs.memory
+    copy_item(memory.status, agent.lane, blank.status, 0)
+    copy_item(memory.open_bin, agent.lane, blank.open_bin, 0)
+    for s in range(len(blank.rows)):
+        copy_item(agent.rows, s, blank.rows, s)
+    agent.status.run = run
+    seed_generator(agent.status, agent.parameters.seed, run)
+    start_episode(agent)
 
 
 @compiled
-def has_arrived(status: Status, stop_at: StopAt) -> bool:
-    """A count of steps or episodes includes the updates that follow the last move."""
-    reached = status.steps >= stop_at.steps or status.episodes >= stop_at.episodes
-    return (reached and not status.busy) or (stop_at.until_settled and status.settled)
+def _resume(agent: Agent) -> None:
+    """The settings may have changed since the last call."""
+    agent.status.alpha = settled_alpha(agent)
 
 
 @compiled
-def clear_stretch(status: Status, stop_at: StopAt, stop: int) -> tuple[int, bool]:
-    """How many ticks are sure to pass no limit, and whether anyone could see their records."""
-    count = min(
-        stop - status.ticks, stop_at.steps - status.steps, stop_at.episodes - status.episodes
-    )
-    if stop_at.step_window:
-        count = min(count, (status.bins + 1) * stop_at.step_window - status.steps)
-    if stop_at.until_settled or stop_at.watching or count < 1:
-        count = 1
-    if stop_at.last_run >= 0:
-        return count, False
-    return (count - RECORDS_KEPT, False) if count > RECORDS_KEPT else (count, True)
+def _is_plain(inputs: Inputs) -> bool:
+    world, p, status = inputs.environment, inputs.parameters, inputs.memory.status[0]
+    is_random = not world.certain or world.noisy or len(world.starts) > 1
+    decays = p.alpha_decay or p.epsilon_decay or world.endless
+    is_driven = status.held or (status.action != NO_ACTION and status.why == Why.DRIVEN.value)
+    return not (is_random or world.has_exits or decays or inputs.probe.state >= 0 or is_driven)
 
 
 @compiled
-def is_plain(sim: Sim) -> bool:
-    model, p = sim.model, sim.parameters
-    certain = model.certain and not model.noisy and len(model.starts) == 1
-    return (
-        certain and not (p.alpha_decay or p.epsilon_decay or model.endless) and sim.probe.state < 0
-    )
+def _clear_ticks(agent: Agent, stop_at: StopAt) -> int:
+    """How many ticks are sure to pass no limit of ticks or steps. It closes a window that is full."""
+    status, window = agent.status, agent.inputs.probe.step_window
+    if window and status.steps == (status.bins + 1) * window:
+        close_window(agent)
+    if has_arrived(status, stop_at):
+        return 0
+    if stop_at.until_settled or stop_at.watching:
+        return 1
+    steps = min(stop_at.steps, (status.bins + 1) * window) if window else stop_at.steps
+    return max(min(stop_at.ticks - status.ticks, steps - status.steps), 1)
 
 
 @compiled
-def repeat(tick: Driver, sim: Sim, rule: Rule, count: int, recording: bool) -> None:
-    for _ in range(count):
-        tick(sim, rule, recording)
-        sim.status.ticks += 1
+def _run_alone(
+    tick: Tick, inputs: Inputs, learns_q: bool, stop_at: StopAt, effort: int, recorded: int
+) -> int:
+    """Returns the effort that is left, or -1 if it ran out. The last `recorded` ticks leave records."""
+    status: Status = inputs.memory.status[0]
+    general, plain = Mode(learns_q, True, False, False), Mode(learns_q, True, False, True)
+    while True:
+        count = in_lane(inputs, 0, general, _clear_ticks, stop_at)
+        if count == 0:
+            return effort
+        if effort == 0:
+            return -1
+        count = min(count, effort, max(stop_at.episodes - status.episodes, 1))
+        recording = count <= recorded
+        if not recording:
+            count -= recorded
+        # The same code either way, but with constants for the usual case it is much faster.
+        if not recording and _is_plain(inputs):
+            for _ in range(count):
+                in_lane(inputs, 0, plain, tick)
+        else:
+            for _ in range(count):
+                in_lane(inputs, 0, Mode(learns_q, True, recording, False), tick)
+        effort -= count
+        if stop_at.watching and in_lane(inputs, 0, general, is_noticed, stop_at.watch):
+            return effort
+
+
+@compiled
+def _take_turns(
+    prepare: Hook, tick: Tick, inputs: Inputs, mode: Mode, lanes: int, rounds: int, episodes: int
+) -> int:
+    """A tick for each lane in a set, round after round, or until one has had its episodes."""
+    for done in range(1, rounds + 1):
+        arrived = False
+        for lane in range(len(inputs.memory.status)):
+            if lanes >> lane & 1:
+                in_lane(inputs, lane, mode, prepare)
+        for lane in range(len(inputs.memory.status)):
+            if lanes >> lane & 1 and in_lane(inputs, lane, mode, tick):
+                arrived |= inputs.memory.status[lane].episodes >= episodes
+        if arrived:
+            return done
+    return rounds
+
+
+@compiled
+def _run_together(
+    prepare: Hook,
+    tick: Tick,
+    inputs: Inputs,
+    learns_q: bool,
+    stop_at: StopAt,
+    effort: int,
+    lanes: int,
+) -> int:
+    """As `_run_alone`. A step waits for the one before it, so a processor has room for several runs."""
+    general, plain = Mode(learns_q, False, False, False), Mode(learns_q, False, False, True)
+    while True:
+        under_way, rounds = 0, -(-effort // lanes)
+        for lane in range(lanes):
+            count = in_lane(inputs, lane, general, _clear_ticks, stop_at)
+            if count:
+                under_way, rounds = under_way | 1 << lane, min(rounds, count)
+        if not under_way:
+            return effort
+        if effort == 0:
+            return -1
+        if _is_plain(inputs):
+            rounds = _take_turns(prepare, tick, inputs, plain, under_way, rounds, stop_at.episodes)
+        else:
+            rounds = _take_turns(
+                prepare, tick, inputs, general, under_way, rounds, stop_at.episodes
+            )
+        effort = max(effort - rounds * lanes, 0)
+
+
+Loop = EntryPoint[[Inputs, Blank, StopAt, Work, Totals], bool]
 
 
 @cache
-def loop_for(variant: Variant) -> Loop:
-    """The loop, with a driver, a rule and the number of actions built in."""
-    driver = import_module(f"engine.core.drivers.{variant.method.driver.value}")
-    tick, restart, rule = driver.tick, driver.restart, getattr(rules, variant.method.rule)
-    # A plain tuple is frozen into the code, so that the compiler drops what a trait rules out.
-    traits = tuple(variant.traits)
+def loop_for(algorithm: Algorithm, name: str) -> Loop:
+    """The loop with a method built in. The name must tell it from any other."""
+    prepare, tick, restart = ticking(algorithm)
+    learns_q, takes_turns = algorithm.learns_q, algorithm.takes_turns
 
-    def loop(
-        memory: Memory,
-        model: Model,
-        parameters: Parameters,
-        probe: Probe,
-        stop_at: StopAt,
-        totals: Totals,
-    ) -> bool:
-        """Work towards `stop_at` as far as its effort allows. Returns whether it has arrived."""
-        status: Status = memory.status[0]
-        bin, rows, own = memory.open_bin[0], memory.rows, Traits(*traits)
-        sim = Sim(status, rows, bin, memory, model, parameters, probe, own, False)
-        plain_sim = Sim(status, rows, bin, memory, model, parameters, probe, own, True)
-        if stop_at.restart:
-            restart(sim, rule)
-        effort, fresh = stop_at.effort, stop_at.begin
+    def loop(given: Inputs, blank: Blank, stop_at: StopAt, work: Work, totals: Totals) -> bool:
+        """Work towards `stop_at` as far as the effort allows. Returns whether it has arrived."""
+        inputs, room = by_reference(given), len(given.memory.status)
+        mode = Mode(learns_q, room == 1, False, False)
+        if work.restart:
+            in_lane(inputs, 0, mode, restart)
+        effort, next_run = work.effort, work.first_run
         while True:
-            if fresh:
-                begin(sim, stop_at.step_window > 0)
-            stop = min(stop_at.ticks, status.ticks + effort)
-            effort += status.ticks
-            while status.ticks < stop and not has_arrived(status, stop_at):
-                count, recording = clear_stretch(status, stop_at, stop)
-                # The same code either way. With constants for the usual case it is a sixth faster.
-                if not recording and is_plain(sim):
-                    repeat(tick, plain_sim, rule, count, False)
-                else:
-                    repeat(tick, sim, rule, count, recording)
-                if stop_at.step_window and status.steps == (status.bins + 1) * stop_at.step_window:
-                    close_window(sim, stop_at.step_window)
-                if stop_at.watching and is_noticed(sim, stop_at.watch):
-                    return True
-            effort -= status.ticks
-            done = status.ticks >= stop_at.ticks or has_arrived(status, stop_at)
-            if not done or stop_at.last_run < 0:
-                return done
-            add_to_totals(sim, totals, status.steps >= stop_at.steps)
-            if status.run == stop_at.last_run:
+            run = inputs.memory.status[0].run if next_run < 0 else next_run
+            lanes = max(min(room, work.last_run - run + 1), 1)
+            for lane in range(lanes):
+                if next_run >= 0:
+                    in_lane(inputs, lane, mode, begin, blank, run + lane)
+                in_lane(inputs, lane, mode, _resume)
+            if takes_turns and room > 1:
+                effort = _run_together(prepare, tick, inputs, learns_q, stop_at, effort, lanes)
+            else:
+                recorded = RECORDS_KEPT if work.last_run < 0 else 0
+                effort = _run_alone(tick, inputs, learns_q, stop_at, effort, recorded)
+            if effort < 0 or work.last_run < 0:
+                return effort >= 0
+            for lane in range(lanes):
+                in_lane(inputs, lane, mode, add_to_totals, totals, stop_at.steps)
+            next_run = run + lanes
+            if next_run > work.last_run:
                 return True
-            status.run += 1
-            fresh = True
 
-    return EntryPoint(loop, variant.name)
+    return EntryPoint(loop, name)

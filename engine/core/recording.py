@@ -1,42 +1,109 @@
-"""Writing down ticks and episodes."""
+"""Writing down a tick for whoever is watching. Where nobody is, each of these does nothing."""
 
-import math
-
-from engine.core.acting import Move, bare_move
-from engine.core.records import NO_ACTION, NO_STATE, Bin, Episode, Record, Tick, Why
-from engine.core.rules import action_count
-from engine.core.state import BINS_A_DOUBLING, EPISODES_KEPT, RECORDS_KEPT, Sim
+from engine.core.agent import Agent
+from engine.core.records import NO_ACTION, NO_STATE, Move, Record, Tick, Why
+from engine.core.schedules import exploration
+from engine.core.state import RECORDS_KEPT, TICKS_UNDONE
 from engine.core.stopping import Watch
-from engine.core.updating import Update, estimate, replacement
-from engine.jit.marks import compiled
+from engine.jit.marks import compiled, copy_item
 
 
 @compiled
-def record(sim: Sim, kind: Tick, move: Move, update: Update) -> None:
-    r: Record = sim.memory.records[sim.status.ticks & (RECORDS_KEPT - 1)]
-    r.kind, r.episode, r.gamma = kind.value, sim.status.episodes + 1, sim.parameters.gamma
-    r.step, r.state, r.action, r.reward, r.next_state, r.next_action = move[:6]
-    r.truncated, r.landing, r.happened, r.why, r.epsilon = move[6:]
-    r.future, r.target, r.alpha, r.old, r.new, r.table, r.target_epsilon = update
+def open_record(agent: Agent) -> None:
+    if not agent.mode.recording:
+        return
+    status, r = agent.status, agent.record
+    r.kind, r.episode, r.gamma = Tick.UPDATE.value, status.episodes + 1, agent.parameters.gamma
+    r.reward = r.future = r.target = r.old = r.new = r.epsilon = r.target_epsilon = 0.0
+    r.why = r.happened = r.table = 0
+    r.alpha, r.truncated = 1.0, False
+    r.next_state, r.next_action = NO_STATE, NO_ACTION
+    agent.inputs.memory.old_counts[status.ticks % TICKS_UNDONE] = 0
 
 
 @compiled
-def record_move(sim: Sim, move: Move) -> None:
-    """A tick without an update."""
-    record(sim, Tick.MOVE, move, replacement(0.0, 0.0, 0.0))
+def record_subject(agent: Agent, step: int, move: Move) -> None:
+    """The move that this tick makes or learns from."""
+    if not agent.mode.recording:
+        return
+    r = agent.record
+    r.step, r.state, r.action, r.reward = step, move.state, move.action, move.reward
+    r.landing, r.truncated = move.state, agent.status.truncated
+    if not move.terminated:
+        r.next_state, r.target_epsilon = move.next_state, exploration(agent, move.next_state)
 
 
 @compiled
-def record_update(sim: Sim, kind: Tick, state: int, action: int, update: Update) -> None:
-    """A tick without a move."""
-    still = bare_move(sim.status.steps, state, action, 0.0, NO_STATE, NO_ACTION, False)
-    record(sim, kind, still, update)
+def record_move(agent: Agent, move: Move) -> None:
+    """A move that has just been made."""
+    if agent.mode.recording:
+        record_subject(agent, agent.status.steps, move)
+        r = agent.record
+        r.kind, r.why, r.epsilon = Tick.MOVE.value, agent.status.why, agent.status.epsilon
 
 
 @compiled
-def is_noticed(sim: Sim, watch: Watch) -> bool:
+def record_outcome(agent: Agent, outcome: int) -> None:
+    if agent.mode.recording:
+        agent.record.landing = agent.environment.landings[outcome]
+        agent.record.happened = agent.environment.effects[outcome].happened
+
+
+@compiled
+def record_target(agent: Agent, future: float) -> None:
+    if agent.mode.recording:
+        agent.record.future = future
+
+
+@compiled
+def record_target_policy(agent: Agent, epsilon: float) -> None:
+    if agent.mode.recording:
+        agent.record.target_epsilon = epsilon
+
+
+@compiled
+def record_next_action(agent: Agent, a: int) -> None:
+    if agent.mode.recording:
+        agent.record.next_action = a
+
+
+@compiled
+def record_update(
+    agent: Agent, table: int, old: float, target: float, alpha: float, new: float
+) -> None:
+    if agent.mode.recording:
+        r = agent.record
+        r.table, r.old, r.target, r.alpha, r.new = table, old, target, alpha, new
+        if r.kind == Tick.MOVE.value:
+            r.kind = Tick.LEARN.value
+
+
+@compiled
+def record_change(agent: Agent, kind: Tick, s: int, a: int, old: float, new: float) -> None:
+    """A tick without a move, which replaces a value."""
+    if agent.mode.recording:
+        r = agent.record
+        r.kind, r.step, r.state, r.landing, r.action = kind.value, agent.status.steps, s, s, a
+        r.old, r.target, r.new = old, new, new
+
+
+@compiled
+def keep_old_row(agent: Agent, s: int) -> None:
+    """Call this before changing a row. The first call of a tick keeps a copy of it."""
+    if not agent.mode.recording:
+        return
+    memory, slots, tick = agent.inputs.memory, agent.inputs.slots, agent.status.ticks % TICKS_UNDONE
+    count = memory.old_counts[tick]
+    if slots[s] >= count or memory.old_states[slots[s] * TICKS_UNDONE + tick] != s:
+        place = count * TICKS_UNDONE + tick
+        copy_item(memory.old_rows, place, agent.rows, s)
+        slots[s], memory.old_states[place], memory.old_counts[tick] = count, s, count + 1
+
+
+@compiled
+def is_noticed(agent: Agent, watch: Watch) -> bool:
     """Whether the last tick is of a kind that is watched for."""
-    r: Record = sim.memory.records[(sim.status.ticks - 1) & (RECORDS_KEPT - 1)]
+    r: Record = agent.inputs.memory.records[(agent.status.ticks - 1) & (RECORDS_KEPT - 1)]
     moved = r.kind == Tick.LEARN.value or r.kind == Tick.MOVE.value
     return (
         r.happened & watch.happened != 0
@@ -44,86 +111,3 @@ def is_noticed(sim: Sim, watch: Watch) -> bool:
         or ((moved or r.kind == Tick.BACKUP.value) and r.landing == watch.landing)
         or abs(r.target - r.old) > watch.error
     )
-
-
-@compiled
-def rms_error(sim: Sim) -> float:
-    states, truth = sim.probe.states, sim.probe.truth
-    squares, count = 0.0, 0
-    for index in range(len(states)):
-        state = states[index]
-        for action in range(action_count(sim.rows[state]) if sim.traits.learns_q else 1):
-            value = sim.rows[state].q[action] if sim.traits.learns_q else estimate(sim, state, 0, 0)
-            if math.isfinite(truth[index, action]):
-                squares += (value - truth[index, action]) ** 2
-                count += 1
-    return math.sqrt(squares / count)
-
-
-@compiled
-def empty(bin: Bin) -> None:
-    bin.count = 0
-    bin.discounted = bin.rewards = bin.length = 0.0
-    bin.least_discounted = bin.least_rewards = bin.least_length = math.inf
-    bin.most_discounted = bin.most_rewards = bin.most_length = -math.inf
-
-
-@compiled
-def _add(bin: Bin, episode: Episode) -> None:
-    bin.count += 1
-    bin.last_tick = episode.last_tick
-    bin.discounted += episode.discounted
-    bin.rewards += episode.rewards
-    bin.length += episode.length
-    bin.least_discounted = min(bin.least_discounted, episode.discounted)
-    bin.most_discounted = max(bin.most_discounted, episode.discounted)
-    bin.least_rewards = min(bin.least_rewards, episode.rewards)
-    bin.most_rewards = max(bin.most_rewards, episode.rewards)
-    bin.least_length = min(bin.least_length, episode.length)
-    bin.most_length = max(bin.most_length, episode.length)
-
-
-@compiled
-def close_bin(sim: Sim) -> None:
-    status, bin = sim.status, sim.bin
-    bin.episodes = status.episodes
-    bin.error = rms_error(sim) if len(sim.probe.states) else math.nan
-    if sim.probe.state >= 0:
-        bin.estimate = sim.rows[sim.probe.state].v
-        bin.chosen = status.probe_choices / status.probe_visits if status.probe_visits else math.nan
-        status.probe_visits = status.probe_choices = 0
-    sim.memory.bins[status.bins] = bin
-    status.bins += 1
-    empty(bin)
-
-
-@compiled
-def close_window(sim: Sim, step_window: int) -> None:
-    """A bin whose `rewards` are the reward a step, and whose `length` is the window."""
-    status = sim.status
-    total = status.total_reward + status.rewards
-    sim.bin.count, sim.bin.length, sim.bin.rewards = (
-        1,
-        step_window,
-        (total - status.window_reward) / step_window,
-    )
-    status.window_reward = total
-    close_bin(sim)
-
-
-@compiled
-def log_episode(sim: Sim, truncated: bool, last_tick: int) -> None:
-    status = sim.status
-    episode: Episode = sim.memory.episodes[status.episodes & (EPISODES_KEPT - 1)]
-    episode.discounted, episode.rewards = status.discounted, status.rewards
-    episode.length, episode.last_tick = status.length, last_tick
-    status.episodes += 1
-    if truncated:
-        status.truncations, status.last_truncation = status.truncations + 1, status.episodes
-    status.total_reward += status.rewards
-    _add(sim.bin, episode)
-    if sim.bin.count == status.bin_width:
-        close_bin(sim)
-        doubled = status.episodes & (status.episodes - 1) == 0
-        if doubled and status.episodes >= sim.parameters.whole_episodes:
-            status.bin_width = status.episodes // BINS_A_DOUBLING

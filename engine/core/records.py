@@ -1,6 +1,7 @@
 """What the loop writes down: a record of each tick, and of each episode."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 from engine.arrays import Byte, Count, Flag, Index, Real, Rough, layout
 
@@ -18,17 +19,19 @@ class Tick(IntEnum):
     UPDATE = 2
     """The update for an earlier move, once its episode is over."""
     REFIT = 3
-    """Batch TD finds its fixed point anew."""
+    """All values are fitted anew to the episodes so far."""
     BACKUP = 4
     IMPROVE = 5
-    """Policy iteration makes one state greedy."""
+    """The policy in one state is made greedy."""
     SIMULATE = 6
-    """Rollout simulates the returns of one action."""
+    """The returns of one action are simulated."""
     ESCAPE = 7
     """Sweeps that a free loop held at false values are started again from below."""
 
 
 MOVING = (Tick.LEARN, Tick.MOVE)
+UPDATING = (Tick.LEARN, Tick.UPDATE, Tick.BACKUP)
+"""The ticks whose new value can be worked out by hand."""
 
 
 class Why(IntEnum):
@@ -40,8 +43,21 @@ class Why(IntEnum):
     DRIVEN = 3
 
 
+class Move(NamedTuple):
+    """S, A, R and S′. Where the episode terminated, S′ is some state whose values do not count."""
+
+    state: int
+    action: int
+    reward: float
+    next_state: int
+    terminated: bool
+
+
 class Record:
-    """One tick. Its update is: target = reward + gamma * future; new = old + alpha * (target - old)."""
+    """One tick. Its update is: target = reward + gamma * future; new = old + alpha * (target - old).
+
+    A tick may change other estimates too. The rows that it changed are kept beside the records.
+    """
 
     step: Count
     """The step it made or, for an update after the episode, the step it is about. From 1."""
@@ -56,6 +72,7 @@ class Record:
     epsilon: Real
     """The chance of exploring when the action was chosen."""
     target_epsilon: Real
+    """That of the policy in S′ which an expected target would average over."""
     state: Index
     action: Index
     landing: Index
@@ -67,7 +84,7 @@ class Record:
     why: Byte
     happened: Byte
     table: Byte
-    """Which of Double Q's tables was updated."""
+    """Which table was updated, for a method that learns several."""
     truncated: Flag
     """The step limit ended the episode here or, for Monte Carlo, the target rests on such a cut."""
 
@@ -78,14 +95,12 @@ class Episode:
     discounted: Real
     rewards: Real
     length: Real
-    last_tick: Count
 
 
 class Bin:
     """Consecutive episodes, merged: the sums and extremes of their measures."""
 
     count: Count
-    last_tick: Count
     discounted: Real
     rewards: Real
     length: Real

@@ -1,11 +1,10 @@
-"""Random numbers. The generator is SplitMix64, whose whole state is one word of the agent."""
+"""Random numbers. The generator is SplitMix64, whose whole state is one word of a run's status."""
 
 import math
 
 from engine.core.state import Status
 from engine.jit.marks import compiled, unsigned, word
 
-NO_LUCK = word(0)
 _GOLDEN = word(0x9E3779B97F4A7C15)
 _LOW_HALF = word(0xFFFFFFFF)
 
@@ -33,6 +32,12 @@ def draw(status: Status) -> int:
 def fraction(bits: int) -> float:
     """The high half of a draw, as a number in [0, 1)."""
     return float(unsigned(bits >> word(32))) * 2.0**-32
+
+
+@compiled
+def comes_up(bits: int, chance: float) -> bool:
+    """Whether `fraction(bits) < chance`. In integers the answer is there sooner."""
+    return unsigned(bits >> word(32)) < math.ceil(chance * 2.0**32)
 
 
 @compiled

@@ -1,9 +1,6 @@
-"""The whole state of a run, and all else that the loop is handed."""
+"""The whole state of a run."""
 
-from functools import cache
 from typing import NamedTuple
-
-import numpy as np
 
 from engine.arrays import (
     Bits,
@@ -11,249 +8,117 @@ from engine.arrays import (
     Count,
     Counts,
     Flag,
-    Flags,
-    Floats,
     Index,
     Integers,
-    Marks,
     Real,
     Reals,
     Records,
     Small,
-    layout,
+    Smalls,
 )
-from engine.core.records import Bin
 
 GRAPH_WIDTH = 16
 """A graph's rows have room for at least this many actions. A grid's are narrower, and full but for exits."""
-STEPS_AN_EPISODE = 1000
 RECORDS_KEPT = 256
 EPISODES_KEPT = 1024
-BINS_A_DOUBLING = 2048
-"""Past the episodes that are kept whole, each doubling of the count adds this many bins."""
+TICKS_UNDONE = 2
+"""How many ticks back the tables can be had without a replay. SARSA chose its action that long ago."""
 
 
 class Row:
-    """All that is known about one state. It lies together in memory, as it is used together."""
+    """All that is known about one state. A method can add fields of its own."""
 
     q: Reals
-    """The values that the agent acts on: for Double Q, the mean of the twins."""
+    """The action values that the agent acts on."""
     v: Real
     """V(s), which for control is max_a Q(s, a)."""
-    greedy: Marks
-    """Kept up to date on every write, with their number in `ties`, so that choosing is quick."""
+    greedy: Smalls
+    """The greedy actions, as sets of bits. They are kept up to date, so that choosing is quick."""
     ties: Small
+    """How many they are."""
     best: Small
     """The greedy action, where there is just one."""
     actions: Small
     visits: Count
     updates: Counts
     """By table and action, the n of the step size. A table of V has one column."""
-    twins: Reals
-    spread: Reals
-    """Rollout's standard errors."""
-    choices: Counts
-    """How often rollout has chosen each action."""
-    pending: Marks
-    """First-visit methods mark here what this episode will update."""
-    previous: Reals
-    """For sweeps, one value: V(s) as the backups of the sweep under way read it."""
-
-
-class Traits(NamedTuple):
-    """What is fixed when the loop is compiled."""
-
-    learns_q: bool
-    follows_policy: bool
-    chooses_first: bool
-    double: bool
-    first_visit: bool
-    sweeps: bool
-    improves: bool
-    simulates: bool
-
-
-@cache
-def row_layout(traits: Traits, width: int) -> np.dtype[np.void]:
-    columns = width if traits.learns_q else 1
-    return layout(
-        Row,
-        q=(width,),
-        greedy=(width,),
-        updates=(1 + traits.double, columns),
-        twins=(2 * traits.double, width),
-        spread=(width * traits.simulates,),
-        choices=(width * traits.simulates,),
-        pending=(columns * traits.first_visit,),
-        previous=(int(traits.sweeps),),
-    )
 
 
 class Status:
-    """A run's counters, its random bits, and where it stands in its episode."""
+    """A run's random bits, its counters, and where it stands. A method can add fields of its own."""
 
     random: Bits
-    run: Count
-    ticks: Count
-    steps: Count
-    episodes: Count
-    truncations: Count
-    last_truncation: Count
-    total_reward: Real
-    """Over all finished episodes."""
-
     state: Index
     action: Index
-    """The action it is committed to, or NO_ACTION."""
-    epsilon: Real
-    why: Byte
-
+    """The action that the agent is committed to, or NO_ACTION."""
+    alpha: Real
+    """The step size of this episode, before any decay by visits."""
     length: Count
     """This and the next three are of the episode under way."""
     discount: Real
     discounted: Real
     rewards: Real
-
-    busy: Flag
-    """The ticks that follow a move are under way, and `cursor` says how far they have come."""
-    cursor: Count
+    steps: Count
+    ticks: Count
+    over: Flag
+    """The episode's last move is made. A method that waits for that is still updating."""
     truncated: Flag
+    """The episode is over, but has not terminated."""
+    settled: Flag
+    """Going on would change nothing."""
+    why: Byte
+    """This and the next say how `action` was chosen."""
+    epsilon: Real
+    cursor: Count
+    """How far a method has come with the ticks that are not moves. An episode begins with 0."""
+    entries: Count
+    """How many of the method's own entries are in use."""
 
     held: Flag
-    """SARSA has made a move that the user chose, and its update waits for the next choice."""
+    """A move is made, and the method has yet to see it. It led to `state`, as the next four tell."""
+    held_terminated: Flag
+    held_state: Index
+    held_action: Index
+    held_reward: Real
 
-    improving: Flag
-    evaluations: Count
-    moved: Flag
-    settled: Flag
-    """The last sweep changed nothing."""
-    stalled: Flag
-    """The sweeps are held at false values, and the next tick frees them."""
-    escapes: Count
+    run: Count
+    episodes: Count
+    truncations: Count
+    last_truncation: Count
+    total_reward: Real
+    """Over all finished episodes."""
     changed_at: Count
     """How many episodes were over when the world or the settings last changed."""
     changed_at_step: Count
 
     bins: Count
     bin_width: Count
-
     probe_visits: Count
     probe_choices: Count
     window_reward: Real
-    """The total reward when the last window was closed."""
-
-    all_steps: Count
-    """This and the next two are summed over the runs that were added to the totals."""
-    all_truncations: Count
-    all_reward: Real
-    fewest_bins: Count
-
-
-class Remembered:
-    """One move of the trajectory."""
-
-    reward: Real
-    future: Real
-    target: Real
-    state: Index
-    action: Index
-
-
-STATUS = layout(Status)
-REMEMBERED = layout(Remembered)
+    """The total reward when the last window of steps was closed."""
 
 
 class Memory(NamedTuple):
-    """Everything that changes as a run goes on."""
+    """Everything that changes as runs go on.
+
+    Many runs take turns, each in a lane, and the first five are by lane. The rest is for a run alone.
+    """
 
     status: Records
     rows: Records
+    entries: Records
+    """A list for the method's own use, such as the trajectory."""
+    open_bin: Records
+    bins: Records
+    """The closed bins. They are only ever appended to, so checkpoints leave them out."""
     records: Records
     """A ring of the latest ticks."""
     episodes: Records
     """A ring of the latest episodes."""
-    open_bin: Records
-    trajectory: Records
-    successors: Integers
-    """Batch TD's counts: by state and slot, the next state and how often it followed."""
-    reward_sums: Floats
-    bins: Records
-    """The closed bins. They are only ever appended to, so checkpoints leave them out."""
-
-
-class Model(NamedTuple):
-    """The Mdp, in the form that the loop samples."""
-
-    outcomes: Records
-    chances: Floats
-    noises: Floats
-    offsets: Integers
-    action_counts: Integers
-    starts: Integers
-    start_limits: Floats
-    """The running sum of the starts' chances."""
-    reachable: Integers
-    """The states that exploring starts draws from."""
-    exact: Floats
-    """For sweeps at gamma 1. Only states with a finite value here can tell whether they have settled."""
-    resting: Flags
-    """Empty unless sweeps can stall: then the states that can loop for ever for nothing."""
-    width: int
-    certain: bool
-    """Every action has just one outcome."""
-    noisy: bool
-    endless: bool
-    """No episode can end, so a settling step size counts STEPS_AN_EPISODE steps as one."""
-
-
-class Parameters(NamedTuple):
-    """The settings as the compiled loop takes them."""
-
-    gamma: float
-    alpha: float
-    alpha_decay: float
-    """The step size of an estimate's nth update is alpha / (1 + alpha_decay * (n - 1))."""
-    alpha_hold: int
-    """After this many episodes without a change, the step size falls as their count rises."""
-    epsilon: float
-    epsilon_decay: float
-    """Likewise, with n counting episodes or, if `by_visits`, a state's visits."""
-    by_visits: bool
-    target_epsilon: float
-    """Negative where the target follows the behaviour."""
-    initial: float
-    exploring_starts: bool
-    max_steps: int
-    in_place: bool
-    evaluation_sweeps: int
-    simulations: int
-    horizon: int
-    seed: int
-    whole_episodes: int
-    """How many episodes get a bin each: a power of two, at least BINS_A_DOUBLING."""
-
-
-class Probe(NamedTuple):
-    """Costly measures, which are taken only on request."""
-
-    states: Integers
-    truth: Floats
-    """The true values of those states, by action or in one column, for the RMS error."""
-    state: int = -1
-    """The state whose estimate is followed, and in which the choices of `action` are counted."""
-    action: int = -1
-
-
-class Sim(NamedTuple):
-    """What each part of the loop gets."""
-
-    status: Status
-    rows: Records
-    bin: Bin
-    memory: Memory
-    model: Model
-    parameters: Parameters
-    probe: Probe
-    traits: Traits
-    plain: bool = False
-    """Promises the compiler what `is_plain` found, so that it can drop the tests for the rest."""
+    old_rows: Records
+    """The rows that the last TICKS_UNDONE ticks changed, as they were before. The ticks interleave."""
+    old_states: Integers
+    """Whose rows those are."""
+    old_counts: Integers
+    """How many there are for each of those ticks."""

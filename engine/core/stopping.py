@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.core.state import Status
+from engine.jit.marks import compiled
+
 NEVER = 2**62
 
 
@@ -18,21 +21,22 @@ class Watch(NamedTuple):
 
 
 class StopAt(NamedTuple):
-    """What one call of the loop is to do. The limits are totals for the run."""
+    """A run stops at the first of these that it meets. The counts are totals for the run."""
 
     ticks: int = NEVER
     steps: int = NEVER
     episodes: int = NEVER
-    effort: int = 0
-    """The most ticks to spend in this call, over all runs."""
     until_settled: bool = False
     watching: bool = False
     watch: Watch = Watch()
-    begin: bool = False
-    """First start afresh, as the run whose index the agent holds."""
-    restart: bool = False
-    """First cut the episode short, as the agent's cell was built over."""
-    step_window: int = 0
-    """Close a bin after every so many steps, not after episodes: for continuing tasks."""
-    last_run: int = -1
-    """Go on through the runs up to this index, adding each to the totals."""
+
+
+@compiled
+def has_arrived(status: Status, stop_at: StopAt) -> bool:
+    """A count of steps or episodes includes the updates that follow the last move."""
+    counted = status.steps >= stop_at.steps or status.episodes >= stop_at.episodes
+    return (
+        status.ticks >= stop_at.ticks
+        or (counted and not status.over)
+        or (stop_at.until_settled and status.settled)
+    )

@@ -3,13 +3,25 @@
 import math
 from typing import NamedTuple
 
-from engine.arrays import Integers, Records
+from engine.arrays import Count, Integers, Real, Records, layout
+from engine.core.agent import Agent
+from engine.core.episode_log import close_bin
 from engine.core.measures import FINAL, LATE, LATE_SHARE, OVERALL, SUMMARIES, Measure, Tally
-from engine.core.recording import close_bin
 from engine.core.records import Bin
-from engine.core.state import Sim
 from engine.core.stopping import NEVER
 from engine.jit.marks import compiled
+
+
+class Sums:
+    """Over the runs that were added to the totals."""
+
+    steps: Count
+    truncations: Count
+    reward: Real
+    fewest_bins: Count
+
+
+SUMS = layout(Sums)
 
 
 class Totals(NamedTuple):
@@ -18,6 +30,7 @@ class Totals(NamedTuple):
     measures: Integers
     tallies: Records
     """By measure: first the summaries of whole runs, then one for each bin."""
+    sums: Records
 
 
 @compiled
@@ -44,18 +57,18 @@ def _count(tally: Tally, value: float) -> None:
 
 
 @compiled
-def add_to_totals(sim: Sim, totals: Totals, stopped_by_steps: bool) -> None:
+def add_to_totals(agent: Agent, totals: Totals, step_limit: int) -> None:
     """A bin that the step count cut off would not match the other runs', so it is left out."""
-    status = sim.status
-    if sim.bin.count and not stopped_by_steps:
-        close_bin(sim)
+    status, memory = agent.status, agent.inputs.memory
+    if memory.open_bin[agent.lane].count and status.steps < step_limit:
+        close_bin(agent)
     late_from = (1 - LATE_SHARE) * (status.episodes if status.bin_width < NEVER else status.bins)
     for row in range(len(totals.measures)):
         tallies = totals.tallies[row]
         value = math.nan
         done = overall = counted = late = counted_late = 0.0
         for index in range(status.bins):
-            bin: Bin = sim.memory.bins[index]
+            bin: Bin = memory.bins[agent.lane, index]
             value = _read(bin, totals.measures[row])
             _count(tallies[SUMMARIES + index], value)
             done += bin.count
@@ -66,7 +79,8 @@ def add_to_totals(sim: Sim, totals: Totals, stopped_by_steps: bool) -> None:
         _count(tallies[OVERALL], overall / counted)
         _count(tallies[LATE], late / counted_late)
         _count(tallies[FINAL], value)
-    status.fewest_bins = min(status.fewest_bins, status.bins)
-    status.all_steps += status.steps
-    status.all_truncations += status.truncations
-    status.all_reward += status.total_reward + status.rewards
+    sums: Sums = totals.sums[0]
+    sums.fewest_bins = min(sums.fewest_bins, status.bins)
+    sums.steps += status.steps
+    sums.truncations += status.truncations
+    sums.reward += status.total_reward + status.rewards

@@ -16,9 +16,8 @@ from engine.files.revisions import revised
 from engine.settings.labels import labels_for, settings_line
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
-from engine.tasks.lengths import goal_for
 from engine.tasks.precompile import precompile_for, precompile_solver
-from engine.tasks.task import has_episodes
+from engine.tasks.task import goal_for, has_episodes
 from engine.worlds.world import World, compile_world
 
 CONTINUING_STEPS = 20_000

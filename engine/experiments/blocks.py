@@ -4,37 +4,44 @@ The blocks depend on the number of runs alone, and are summed in order. So the n
 cannot change a result.
 """
 
+import copy
 import threading
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Integers, Records, copy_bytes, reserved
+from engine.core.agent import Probe
+from engine.core.loop import Work
 from engine.core.measures import SUMMARIES, TALLY, Measure
-from engine.core.state import Probe, Status
+from engine.core.records import BIN
+from engine.core.state import Status
 from engine.core.stopping import NEVER, StopAt
-from engine.core.totals import Totals
-from engine.core.variants import variant_for
+from engine.core.totals import SUMS, Sums, Totals
 from engine.errors import CancelledError, InputError
 from engine.experiments.study import MOST_RUNS, Study
 from engine.runs.state import ValueTables
 from engine.tasks.defaults import resolve
-from engine.tasks.lengths import goal_for
 from engine.tasks.machine import NO_PROBE, Machine
 from engine.tasks.preparing import task_for, truth_for
-from engine.tasks.task import Task
+from engine.tasks.task import Task, goal_for
+from engine.tasks.variants import variant_for
 from engine.validation import check_count
 
 _MOST_BLOCKS = 32
+_MOST_LANES = 8
+_BYTES_A_THREAD = 64 * 10**6
 
 
 class Done(NamedTuple):
     """A finished block. It has the points that all its runs reached, and tables if it is the first."""
 
     tallies: Records
-    status: Status
-    tables: ValueTables | None
+    sums: Sums
     counts: Integers
+    tables: ValueTables | None
+    status: Status
+    """Of its last run, or one of the last."""
 
 
 class PreparedStudy:
@@ -46,7 +53,7 @@ class PreparedStudy:
         settings = resolve(study.world, study.settings)
         self.task = task_for(study.world, settings)
         self._variant = variant_for(settings.algorithm, study.world)
-        self.goal = goal_for(self.task, study.steps)._replace(step_window=study.step_window)
+        self.goal = goal_for(self.task, study.steps)
         if study.step_window and {Measure.RETURN, Measure.LENGTH} & set(study.measures):
             raise InputError(
                 "Episodes are counted by steps, so measure return and length separately."
@@ -62,13 +69,17 @@ class PreparedStudy:
         firsts = [0, *range(1, study.runs, size)]
         self.blocks = [range(a, b) for a, b in zip(firsts, [*firsts[1:], study.runs], strict=True)]
         self.runs_done = [0.0] * len(self.blocks)
+        self._most_lanes = self._lanes_that_fit()
 
     def _probe_for(self, task: Task) -> Probe:
-        study, mdp, probe = self.study, task.mdp, NO_PROBE
+        study, mdp = self.study, task.mdp
+        probe = NO_PROBE._replace(
+            whole_episodes=study.whole_episodes, step_window=study.step_window
+        )
         if Measure.RMS_ERROR in study.measures:
             truth = truth_for(task)
             states = np.flatnonzero(truth.judged).astype(np.uint32)
-            probe = Probe(states, np.ascontiguousarray(truth.table))
+            probe = probe._replace(states=states, truth=np.ascontiguousarray(truth.table))
         if {Measure.ESTIMATE, Measure.CHOICE} & set(study.measures):
             state = int(mdp.starts[0]) if study.state is None else study.state
             check_count("state", state, 0, mdp.state_count - 1)
@@ -79,58 +90,61 @@ class PreparedStudy:
             probe = probe._replace(state=state, action=study.action)
         return probe
 
-    def machine(self) -> Machine:
+    def machine(self, lanes: int = 1) -> Machine:
         """One that has compiled or loaded its loop."""
-        machine = Machine(self._variant, self.task, self.study.whole_episodes)
-        machine.probe = self._probe
-        machine.work(StopAt(ticks=0))
+        machine = Machine(self._variant, self.task, self._probe, lanes)
+        machine.begin(0)
         return machine
 
-    def work(self, number: int, machine: Machine, cancel: threading.Event) -> Done:
-        block, status = self.blocks[number], machine.status
-        points = (
-            self.goal.steps // self.goal.step_window
-            if self.goal.step_window
-            else min(self.goal[:3])
-        )
-        shape = len(self.study.measures), SUMMARIES + min(points, len(machine.memory.bins))
-        totals = Totals(
-            np.array(self.study.measures, np.int64),
-            reserved(shape[0] * shape[1], TALLY).reshape(shape),
-        )
+    def _points(self, machine: Machine) -> int:
+        """The most bins that a run can fill."""
+        goal, window = self.goal, self.study.step_window
+        most = goal.steps // window if window else min(goal.steps, goal.episodes)
+        return min(most, machine.memory.bins.shape[1])
 
-        def carry_out(stop_at: StopAt) -> None:
-            while not machine.work_a_slice(stop_at, totals):
+    def _lanes_that_fit(self) -> int:
+        machine = self.machine()
+        if self._switched or not self._variant.method.algorithm.takes_turns:
+            return 1
+        size = (
+            machine.rows.nbytes
+            + machine.memory.entries.nbytes
+            + self._points(machine) * BIN.itemsize
+        )
+        return max(min(_MOST_LANES, _BYTES_A_THREAD // size), 1)
+
+    def lanes_for(self, number: int) -> int:
+        """How many of a block's runs take turns. The first run is alone, as someone will look at it."""
+        return min(self._most_lanes, len(self.blocks[number]))
+
+    def work(self, number: int, machine: Machine, cancel: threading.Event) -> Done:
+        block, status, goal = self.blocks[number], machine.status, self.goal
+        shape = len(self.study.measures), SUMMARIES + self._points(machine)
+        tallies = reserved(shape[0] * shape[1], TALLY).reshape(shape)
+        totals = Totals(np.array(self.study.measures, np.int64), tallies, np.zeros(1, SUMS))
+        sums: Sums = totals.sums[0]
+        sums.fewest_bins = NEVER
+
+        def carry_out(stop_at: StopAt, work: Work) -> None:
+            while not machine.work_a_slice(stop_at, work, totals):
                 if cancel.is_set():
                     raise CancelledError
-                stop_at = stop_at._replace(begin=False)
-                share = max(status.steps / self.goal.steps, status.episodes / self.goal.episodes)
-                self.runs_done[number] = float(status.run - block.start + share)
+                work = work._replace(first_run=-1)
+                share = max(status.steps / goal.steps, status.episodes / goal.episodes)
+                under_way = min(len(machine.memory.status), block.stop - status.run)
+                self.runs_done[number] = float(status.run - block.start + share * under_way)
 
-        status.run, status.all_steps, status.all_truncations, status.all_reward = (
-            block.start,
-            0,
-            0,
-            0.0,
-        )
-        status.fewest_bins = NEVER
         if self._switched is None or self.study.switch is None:
-            carry_out(self.goal._replace(begin=True, last_run=block[-1]))
+            carry_out(goal, Work(first_run=block[0], last_run=block[-1]))
         else:
-            for status.run in block:
+            for run in block:
                 machine.take_on(self.task)
                 machine.probe = self._probe
-                carry_out(self.study.switch.first_part(self.goal)._replace(begin=True))
+                carry_out(self.study.switch.first_part(goal), Work(first_run=run))
                 machine.switch_to(self._switched[0])
                 machine.probe = self._switched[1]
-                carry_out(self.goal._replace(last_run=int(status.run)))
+                carry_out(goal, Work(last_run=run))
         self.runs_done[number] = len(block)
-        memory = machine.memory
-        tables = None if number else ValueTables(machine.task, copy_bytes(memory.rows))
-        counts = memory.bins["count"][: status.fewest_bins].copy()
-        return Done(
-            totals.tallies[:, : SUMMARIES + len(counts)],
-            copy_bytes(memory.status)[0],
-            tables,
-            counts,
-        )
+        counts = machine.memory.bins["count"][0, : sums.fewest_bins].copy()
+        tables = None if number else ValueTables(machine.task, copy_bytes(machine.rows))
+        return Done(tallies[:, : SUMMARIES + len(counts)], sums, counts, tables, copy.copy(status))

@@ -7,11 +7,10 @@ from typing import Any
 from engine.core.measures import Measure
 from engine.errors import InputError, suggestion
 from engine.experiments.study import Result, Study
-from engine.settings.methods import Driver, Family
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
-from engine.tasks.lengths import usual_episodes
 from engine.tasks.preparing import task_for
+from engine.tasks.task import usual_episodes
 from engine.validation import tidy_name
 from engine.worlds.world import World, compile_world
 
@@ -48,8 +47,7 @@ def _same_step_size(each: Sequence[Settings], resolved: Sequence[Settings]) -> l
 
     def shares(own: Settings, full: Settings) -> bool:
         method = full.algorithm
-        one_step = method.learns_q and method.driver is Driver.ONLINE
-        return one_step and "alpha" not in {*own.given, *method.defaults}
+        return method.one_step and method.learns_q and "alpha" not in {*own.given, *method.defaults}
 
     pairs = list(zip(each, resolved, strict=True))
     alpha = max((full.alpha for own, full in pairs if shares(own, full)), default=0.0)
@@ -100,7 +98,7 @@ def equally_long(world: World, each: Sequence[Settings], brief: bool = False) ->
         settles = settings.alpha_schedule == "settling" and "alpha" in settings.algorithm.settings
         return min(count, settings.alpha_hold) if brief and settles else count
 
-    learners = [s for s in resolved if s.algorithm.family is not Family.MODEL and mdp.can_end]
+    learners = [s for s in resolved if not s.algorithm.uses_model and mdp.can_end]
     count = max((s.episodes or needed(s) for s in learners), default=None)
     return [
         own.but(episodes=count) if full in learners and not own.episodes else own

@@ -16,7 +16,7 @@ from engine.experiments.running import StudyProgress, run_studies
 from engine.experiments.study import Result, Study, lengths_text
 from engine.runs.curve import Points
 from engine.settings.labels import SYMBOLS
-from engine.settings.options import Settings
+from engine.settings.options import SETTINGS
 from engine.tasks.preparing import task_for, truth_for
 from engine.wording import counted, with_margin
 from engine.worlds.world import World, compile_world
@@ -254,7 +254,7 @@ def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event)
         return replace(
             _table(["Agent", symbol, "Mean"], rows),
             title=figure.title,
-            x_label=f"{Settings.model_fields[figure.parameter].title} {symbol}",
+            x_label=f"{SETTINGS[figure.parameter].title} {symbol}",
             y_label=_measured(studies),
             series=series,
             trimmed=measure in _PER_EPISODE,

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from engine.charts.chart import Chart, Mark, Pictured, Series, Style, blank_if_unknown
-from engine.core.records import Tick
+from engine.core.records import UPDATING
 from engine.core.state import RECORDS_KEPT
 from engine.core.stopping import StopAt
 from engine.errors import CancelledError, InputError
@@ -115,7 +115,7 @@ def _targets_of(run: Run, state: int, episodes: int, check: Callable[[], None]) 
         before = run.ticks
         run.proceed(StopAt(ticks=before + RECORDS_KEPT, episodes=episodes))
         records = run.records[before - run.ticks :]
-        updates = np.isin(records["kind"], (Tick.LEARN, Tick.UPDATE, Tick.BACKUP))
+        updates = np.isin(records["kind"], UPDATING)
         found += records["target"][updates & (records["state"] == state)].tolist()
     return found
 

@@ -11,7 +11,8 @@ from engine.errors import suggestion
 from engine.experiments.comparing import measure_named
 from engine.files.reading import built_in_worlds, load_world
 from engine.files.revisions import revised
-from engine.settings.options import Positive, Settings
+from engine.methods.common.settings import Positive
+from engine.settings.options import Settings
 from engine.validation import AnyCase, Checked, Whole
 from engine.worlds.world import World
 

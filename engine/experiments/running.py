@@ -30,12 +30,12 @@ class StudyProgress(NamedTuple):
 
 
 def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -> Result:
-    status, runs = done.status, len(job.blocks[number])
+    sums, runs = done.sums, len(job.blocks[number])
     if result is None:
         assert done.tables is not None
         settings = job.task.settings
         if job.study.steps is None:
-            settings = settings.but(episodes=int(status.episodes))
+            settings = settings.but(episodes=int(done.status.episodes))
         nothing = np.zeros_like(done.tallies)
         result = Result(
             job.study,
@@ -46,21 +46,21 @@ def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -
             0.0,
             0.0,
             done.tables,
-            bool(status.settled),
+            bool(done.status.settled),
             done.counts,
             nothing,
         )
     shared = min(result.tallies.shape[1], done.tallies.shape[1])
-    sums = [
+    parts = [
         np.ascontiguousarray(t[:, :shared]).view(np.float64) for t in (result.tallies, done.tallies)
     ]
-    tallies = (sums[0] + sums[1]).view(TALLY)
+    tallies = (parts[0] + parts[1]).view(TALLY)
     return replace(
         result,
         runs=result.runs + runs,
-        steps=result.steps + int(status.all_steps),
-        truncated=result.truncated + int(status.all_truncations),
-        total_reward=result.total_reward + float(status.all_reward),
+        steps=result.steps + int(sums.steps),
+        truncated=result.truncated + int(sums.truncations),
+        total_reward=result.total_reward + float(sums.reward),
         counts=result.counts[: shared - SUMMARIES],
         tallies=tallies,
     )
@@ -78,19 +78,18 @@ def run_studies(
     )
     cancel = cancel or threading.Event()
     jobs = [PreparedStudy(study) for study in studies]
-    for job in jobs:
-        job.machine()
     turns = sorted((n, j) for j, job in enumerate(jobs) for n in range(len(job.blocks)))
     results: list[Result | None] = [None] * len(jobs)
     seconds = [0.0] * len(jobs)
-    held: dict[int, tuple[PreparedStudy, Machine]] = {}
+    held: dict[int, tuple[tuple[int, int], Machine]] = {}
 
     def work(number: int, j: int) -> Done:
         if cancel.is_set():
             raise CancelledError
         began, thread = time.perf_counter(), threading.get_ident()
-        if thread not in held or held[thread][0] is not jobs[j]:
-            held[thread] = jobs[j], jobs[j].machine()
+        lanes = jobs[j].lanes_for(number)
+        if thread not in held or held[thread][0] != (j, lanes):
+            held[thread] = (j, lanes), jobs[j].machine(lanes)
         done = jobs[j].work(number, held[thread][1], cancel)
         seconds[j] += time.perf_counter() - began
         return done

@@ -11,8 +11,9 @@ from engine.arrays import Floats, Integers, Records
 from engine.core.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
 from engine.core.stopping import NEVER, StopAt
 from engine.errors import InputError
+from engine.methods.common.verdicts import Verdict
 from engine.runs.state import ValueTables
-from engine.runs.verdicts import Verdict, verdict_on
+from engine.runs.verdicts import verdict_on
 from engine.settings.options import Settings
 from engine.tasks.preparing import truth_for
 from engine.wording import counted

@@ -1,18 +1,16 @@
 """What is known of one state, for its tooltip."""
 
 import math
-from collections import defaultdict
 from typing import NamedTuple
 
 from engine.exact.solution import why_not_finite
 from engine.exact.truth import Truth
-from engine.mdp.table import Happened
+from engine.methods.common.outcomes import leads_to
 from engine.runs.state import RunState
 from engine.wording import signed
 from engine.worlds.grid import Grid, Kind
 
 _MOST_ACTIONS = 12
-_MOST_LANDINGS = 4
 
 
 class ActionFacts(NamedTuple):
@@ -31,22 +29,6 @@ class StateFacts(NamedTuple):
     title: str
     lines: list[str]
     actions: list[ActionFacts]
-
-
-def leads_to(run_state: RunState, state: int, action: int) -> str:
-    chances: dict[str, float] = defaultdict(float)
-    world, mdp = run_state.world, run_state.mdp
-    pair = state * mdp.width + action
-    for outcome in mdp.outcomes[mdp.offsets[pair] : mdp.offsets[pair + 1]]:
-        place = world.state_name(int(outcome.landing))
-        if outcome.happened & Happened.FELL.value:
-            place = "a fall"
-        elif outcome.happened & Happened.ENDED.value:
-            place = "the end" if outcome.landing == state else f"{place}, the end"
-        chances[place] += outcome.probability
-    ranked = sorted(chances.items(), key=lambda item: -item[1])
-    shown = [f"{place} {signed(100 * chance, 3)}%" for place, chance in ranked[:_MOST_LANDINGS]]
-    return "; ".join(shown + [f"{len(ranked) - len(shown)} more"] * (len(ranked) > len(shown)))
 
 
 def state_facts(run_state: RunState, truth: Truth | None, state: int) -> StateFacts:
@@ -80,7 +62,7 @@ def state_facts(run_state: RunState, truth: Truth | None, state: int) -> StateFa
             name,
             signed(run_state.q[state, a], 5) + " (untried)" * (not run_state.tried[state, a]),
             signed(truth.solution.q[state, a], 5) if truth else "",
-            leads_to(run_state, state, a),
+            leads_to(run_state.mdp, world, state, a),
             bool(run_state.greedy[state, a]),
         )
         for a, name in enumerate(world.action_names(state)[:_MOST_ACTIONS])

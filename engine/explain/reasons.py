@@ -1,20 +1,12 @@
-"""Why this action, why this landing, and what other methods would have made of them."""
+"""Why this action, and why this landing."""
 
-from types import SimpleNamespace
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.core import rules
-from engine.core.records import NO_ACTION, NO_STATE, Record, Tick, Why
-from engine.core.rng import NO_LUCK
-from engine.core.state import Row, Sim
-from engine.core.updating import target_of
-from engine.exact.solution import chances_of
-from engine.explain.undoing import before_updates
+from engine.core.records import NO_ACTION, Record, Why
 from engine.mdp.table import Happened
 from engine.runs.state import RunState
-from engine.settings.methods import METHODS, Driver, Family, Method
 from engine.wording import signed
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.moves import COMPASS
@@ -36,34 +28,33 @@ class ActionChoice(NamedTuple):
     options: list[Option]
 
 
-class Alternative(NamedTuple):
-    """The target that another method would have on the same step."""
-
-    method: Method
-    targets: dict[str, float]
-    """One target under "", or one for each A' where the method needs one and none was chosen."""
-
-
 def _percent(chance: float) -> str:
     return f"{signed(100 * chance, 3)}%"
 
 
-def _table_at_choice(run_state: RunState) -> RunState:
-    """SARSA chose this action during the tick before, ahead of that tick's update."""
+def _table_at_choice(run_state: RunState, record: Record) -> RunState:
+    """An action that was chosen as A′ was chosen during the tick before, ahead of its update."""
     earlier = run_state.records[-2] if len(run_state.records) > 1 else None
-    early = earlier is not None and earlier.next_action != NO_ACTION and not earlier.truncated
-    return before_updates(run_state, 2 if early and run_state.method.driver is Driver.ONLINE else 1)
+    is_early = (
+        earlier is not None
+        and earlier.next_action != NO_ACTION
+        and earlier.episode == record.episode
+    )
+    return run_state.before(2 if is_early else 1)
 
 
-def why_action(run_state: RunState, record: Record) -> ActionChoice:
+def why_action(run_state: RunState, record: Record, worth: str) -> ActionChoice:
+    """`worth` is what a greedy action has most of."""
     state, action, method = int(record.state), int(record.action), run_state.method
     names = run_state.world.action_names(state)
     if record.why == Why.DRIVEN:
         return ActionChoice(f"You chose {names[action]}.", [])
-    best = _table_at_choice(run_state).rows[state].greedy[: len(names)] > 0
-    chances = chances_of(np.ones(len(names), bool), best, record.epsilon)
-    options = [Option(name, float(chances[a]), a == action) for a, name in enumerate(names)]
-    ties, name = int(best.sum()), names[action]
+    then = _table_at_choice(run_state, record)
+    policy = then.policy_in(state, record.epsilon)
+    options = [
+        Option(name, float(policy.probability(a)), a == action) for a, name in enumerate(names)
+    ]
+    ties, name = int(then.rows[state].ties), names[action]
     if len(names) == 1:
         return ActionChoice("It is the only action here.", options)
     if record.why == Why.EXPLORING_START:
@@ -71,7 +62,9 @@ def why_action(run_state: RunState, record: Record) -> ActionChoice:
             f"An exploring start: the state and {name} were both drawn at random.", options
         )
     if record.why == Why.EXPLORED:
-        anyway = ", which is greedy anyway" if best[action] else ""
+        anyway = (
+            ", which is greedy anyway" if then.policy_in(state, 0.0).probability(action) else ""
+        )
         epsilon = _percent(record.epsilon)
         return ActionChoice(
             f"Exploration: the {epsilon} chance came up, and it drew {name}{anyway}.", options
@@ -83,7 +76,6 @@ def why_action(run_state: RunState, record: Record) -> ActionChoice:
         return ActionChoice(
             f"A tie: {name} was drawn from the {ties} actions that look best.", options
         )
-    worth = "simulated return" if method.driver is Driver.ROLLOUT else "value"
     return ActionChoice(f"Greedy: {name} has the highest {worth} here.", options)
 
 
@@ -128,35 +120,3 @@ def why_landing(world: World, record: Record) -> str:
     else:
         result = f"It landed at {landing}." if causes else _plain_landing(world, record)
     return ". ".join([*causes, result])
-
-
-def alternatives(run_state: RunState, before: RunState, record: Record) -> list[Alternative]:
-    """The other one-step control rules, applied to the same transition and table."""
-    own = run_state.method
-    if not (own.learns_q and own.driver is Driver.ONLINE) or record.kind == Tick.MOVE:
-        return []
-    others = [
-        m for m in METHODS.values() if (m.family, m.driver) == (Family.CONTROL, Driver.ONLINE)
-    ]
-    if record.next_state == NO_STATE:
-        return [Alternative(method, {"": float(record.reward)}) for method in others]
-    after, names = (
-        before.rows[record.next_state],
-        run_state.world.action_names(int(record.next_state)),
-    )
-    twins = after.twins if own.double else np.array([after.q, after.q])
-    row = cast(Row, SimpleNamespace(q=after.q, v=after.v, actions=after.actions, twins=twins))
-    sim = cast(Sim, SimpleNamespace(parameters=record))
-
-    def target(method: Method, action: int) -> float:
-        ahead = rules.Ahead(row, action, record.target_epsilon, record.table, NO_LUCK, 0.0)
-        return float(target_of(sim, record.reward, getattr(rules, method.rule)(ahead)))
-
-    def targets(method: Method) -> dict[str, float]:
-        if method is own:
-            return {"": float(record.target)}
-        if method.chooses_first and record.next_action == NO_ACTION:
-            return {name: target(method, action) for action, name in enumerate(names)}
-        return {"": target(method, record.next_action)}
-
-    return [Alternative(method, targets(method)) for method in others]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.core.records import Tick
+from engine.core.records import UPDATING, Tick
 from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.runs.run import Run
@@ -52,7 +52,7 @@ def next_updates(run: Run, count: int) -> list[RunState]:
         kind = run.records[-1].kind
         if kind in (Tick.REFIT, Tick.SIMULATE):
             raise InputError(f"{run.settings.algorithm.title} has no updates to work out by hand.")
-        if kind in (Tick.LEARN, Tick.UPDATE, Tick.BACKUP) and run.run_state.record is not None:
+        if kind in UPDATING and run.run_state.record is not None:
             found.append(run.run_state)
     if not found:
         raise InputError("The next update is too far off. Finish this episode first.")

@@ -31,7 +31,7 @@ def table_rows(chart: Chart) -> Iterator[Row]:
 
 
 def value_rows(run_state: RunState, truth: Truth | None, caption: str) -> Iterator[Row]:
-    q = "q from V and the model" if run_state.looks_ahead else "q"
+    q = "q from V and the model" if run_state.method.looks_ahead else "q"
     rows: list[Row] = [
         ["state", "action", q, "greedy", "true q", "state value", "true value", "visits"]
     ]

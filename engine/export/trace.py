@@ -37,7 +37,7 @@ def trace_rows(run: Run, goal: StopAt) -> Iterator[list[object]]:
     actions = [world.action_names(state) for state in states]
     waiting: dict[int, list[object]] = {}
     for r in ticks_of(run, goal):
-        table = r["table"] + 1 if method.double else None
+        table = r["table"] + 1 if method.estimates else None
         update = [r["old"], r["target"], r["new"], r["alpha"], table]
         if r["kind"] == Tick.UPDATE:
             waiting[r["step"]][_UPDATE] = update

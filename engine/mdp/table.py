@@ -25,17 +25,21 @@ class Happened(IntEnum):
 
 
 class Effect:
-    """What the agent meets after an action."""
+    """What every step reads of its outcome, packed so that large worlds stay in the cache."""
+
+    reward: Real
+    next_state: Index
+    """After a fall, the first of the starts."""
+    happened: Byte
+
+
+class Outcome:
+    """One thing that can come of an action, with its probability and the noise in its reward."""
 
     reward: Real
     landing: Index
     """The next state, or after a fall the cliff from which the agent is sent to a start."""
     happened: Byte
-
-
-class Outcome(Effect):
-    """An effect, with its probability and the noise in its reward."""
-
     probability: Real
     noise: Real
 
@@ -121,9 +125,15 @@ class Mdp:
         return np.ascontiguousarray(self.outcomes["noise"])
 
     @cached_property
-    def results(self) -> Records:
-        """What every step reads of its outcome, packed so that large worlds stay in the cache."""
-        return np.asarray(self.outcomes[list(EFFECT.names or ())].astype(EFFECT))
+    def landings(self) -> Integers:
+        return np.ascontiguousarray(self.outcomes["landing"])
+
+    @cached_property
+    def effects(self) -> Records:
+        effects = np.empty(len(self.outcomes), EFFECT)
+        effects["reward"], effects["happened"] = self.outcomes["reward"], self.outcomes["happened"]
+        effects["next_state"] = np.where(self.where(Happened.FELL), self.starts[0], self.landings)
+        return effects
 
     def total(self, amounts: Floats | Flags) -> Floats:
         """States by actions: the expectation of something that is given for each outcome."""

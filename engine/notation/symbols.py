@@ -40,8 +40,10 @@ class Notation(NamedTuple):
     names_target: bool
     """Whether the target gets a line and a hat of its own."""
 
-    def spell(self, template: str, table: int = 0) -> str:
-        return Template(template).substitute(self.symbols, own=table + 1, other=2 - table)
+    def piece(self, template: str, role: Role = Role.PLAIN, table: int = 0) -> Piece:
+        """Of two tables, `$own` is the number of the one that is updated, and `$other` the other's."""
+        text = Template(template).substitute(self.symbols, own=table + 1, other=2 - table)
+        return Piece(text, role)
 
 
 def _symbols(*spelled: str) -> dict[str, str]:
@@ -73,7 +75,7 @@ class Rounding:
         self._places = max(4 - math.floor(math.log10(largest)), 1) if largest else 0
 
     def rounded(self, value: float) -> float:
-        return round(value, self._places)
+        return round(float(value), self._places)
 
     def piece(self, value: float, role: Role, inner: bool = False) -> Piece:
         """Inside a sum, a negative number gets brackets."""

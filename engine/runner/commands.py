@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from engine import exact
 from engine.arrays import copy_bytes
 from engine.core.stopping import NEVER, StopAt, Watch
+from engine.methods.common.verdicts import is_same_return
 from engine.runner.evaluator import Evaluator
 from engine.runner.monitor import Monitor
 from engine.runs.state import ValueTables
-from engine.runs.verdicts import is_same_return, no_answer
+from engine.runs.verdicts import no_answer
 from engine.settings.options import Settings
-from engine.tasks.lengths import usual_episodes
-from engine.tasks.task import Task, has_episodes
+from engine.tasks.task import Task, has_episodes, usual_episodes
 from engine.wording import counted
 from engine.worlds.world import World
 

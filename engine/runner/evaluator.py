@@ -13,9 +13,10 @@ from weakref import WeakKeyDictionary
 from engine import exact
 from engine.exact.truth import Truth
 from engine.explain.hints import learning_hints, world_hints
+from engine.methods.common.verdicts import Verdict
 from engine.runner.monitor import Sample
 from engine.runs.state import RunState, ValueTables
-from engine.runs.verdicts import Verdict, verdict_on
+from engine.runs.verdicts import verdict_on
 from engine.tasks.precompile import precompile_solver
 from engine.tasks.preparing import truth_for
 from engine.tasks.task import Task

@@ -10,8 +10,8 @@ from engine.arrays import Floats, Records
 from engine.core.records import Why
 from engine.core.state import Status
 from engine.core.stopping import NEVER, StopAt
-from engine.core.variants import variant_for
 from engine.errors import InputError
+from engine.methods.common.settings import LARGEST_COUNT
 from engine.runs.checkpoints import Checkpoint, Checkpoints
 from engine.runs.curve import Curve
 from engine.runs.events import (
@@ -26,17 +26,16 @@ from engine.runs.events import (
     unpack,
 )
 from engine.runs.state import RunState, ValueTables, curve_of
-from engine.settings.methods import Family
-from engine.settings.options import LARGEST_COUNT, Settings
+from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
 from engine.tasks.machine import Machine
 from engine.tasks.preparing import task_for
 from engine.tasks.task import Task, check_episodes
+from engine.tasks.variants import variant_for
 from engine.validation import check_count
 from engine.worlds.difference import difference, patched
 from engine.worlds.world import World, compile_world
 
-WHOLE_EPISODES = 4096
 _SECONDS_APART = 0.006
 _BYTES_A_SECOND = 100e6
 """Large checkpoints are taken further apart, so that copying them stays a small share of the work."""
@@ -69,10 +68,9 @@ class Run:
         self._begin(world, self._task(world, resolve(world, settings), policy))
 
     def _begin(self, world: World, task: Task) -> None:
-        self._machine = Machine(variant_for(task.settings.algorithm, world), task, WHOLE_EPISODES)
+        self._machine = Machine(variant_for(task.settings.algorithm, world), task)
         self.status: Status = self._machine.status
-        self.status.run = self.index
-        self._machine.work(StopAt(begin=True))
+        self._machine.begin(self.index)
         self.world, self._policy = world, pack(task.policy)
         self.events: list[Event] = []
         self.checkpoints = Checkpoints()
@@ -110,7 +108,7 @@ class Run:
     @property
     def tables(self) -> ValueTables:
         """A view of the live tables, good until the run moves on. `run_state` is a copy."""
-        return ValueTables(self.task, self._machine.memory.rows)
+        return ValueTables(self.task, self._machine.rows)
 
     @property
     def q(self) -> Floats:
@@ -146,7 +144,7 @@ class Run:
         """The episodes as far as the run has ever come."""
         memory = self._machine.memory
         last = self.checkpoints.last.memory if self._has_been_further else memory
-        return curve_of(last, memory.bins)
+        return curve_of(last, memory.bins[0])
 
     @property
     def history(self) -> History:
@@ -240,7 +238,7 @@ class Run:
             # Nothing has happened yet, so it becomes the very run that this world would give.
             self._begin(world, task)
             return
-        self._machine.check_room(task)
+        self._machine.entries_needed(task)
         if self._applied and self.events[self._applied - 1].clock.ticks == self.ticks:
             undone = self.events[self._applied - 1]
             action = undone.action if action is None else action
@@ -257,7 +255,7 @@ class Run:
 
     def drive(self, action: int) -> None:
         """Make the agent take this action, and learn from it."""
-        if self.settings.algorithm.family is Family.MODEL:
+        if self.settings.algorithm.uses_model:
             raise InputError(
                 f"{self.settings.algorithm.title} plans with the model and cannot be driven."
             )
@@ -291,7 +289,7 @@ class Run:
             self._machine.switch_to(self._task(world, event.settings, event.policy))
             self.world, self._policy = world, event.policy
         actions = self.task.mdp.action_counts[status.state]
-        if event.action is not None and event.action < actions and not status.busy:
+        if event.action is not None and event.action < actions and not status.over:
             status.action, status.why, status.epsilon = event.action, Why.DRIVEN, 0.0
         self._applied += 1
 

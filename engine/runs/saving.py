@@ -25,9 +25,10 @@ from engine.files.reading import Reading, open_world
 from engine.files.revisions import revised, revision
 from engine.files.schema import describe
 from engine.files.writing import check_holds_no, world_text
+from engine.methods.common.settings import LARGEST_COUNT
 from engine.runs.events import Clock, Event, History, begins_anew, label_for
 from engine.runs.state import RunState
-from engine.settings.options import LARGEST_COUNT, Settings
+from engine.settings.options import Settings
 from engine.validation import Checked
 from engine.worlds.difference import difference, patched
 from engine.worlds.world import World

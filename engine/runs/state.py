@@ -1,19 +1,23 @@
 """A run at one tick, frozen. It shares nothing with the run that goes on."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Flags, Floats, Integers, Records, copy_bytes, frozen
+from engine.core.action_sets import as_flags
+from engine.core.agent import KeptRows, watched
+from engine.core.policies import EpsilonGreedy
 from engine.core.records import MOVING, NO_ACTION, NO_STATE, Record
-from engine.core.state import Memory, Status
+from engine.core.state import TICKS_UNDONE, Memory, Status
 from engine.exact.solution import best_actions, padded
 from engine.mdp.table import Mdp
+from engine.methods.common.method import Method
 from engine.runs.curve import Curve
 from engine.runs.events import Clock
-from engine.settings.methods import Driver, Family, Method
 from engine.settings.options import Settings
 from engine.tasks.task import Task
 from engine.worlds.world import World
@@ -52,25 +56,21 @@ class ValueTables:
     def method(self) -> Method:
         return self.task.settings.algorithm
 
-    def _by_action(self, name: str) -> Floats:
-        return self.rows[name][..., : self.mdp.width]
+    def by_action(self, field: str) -> Floats:
+        """A field of the rows, as states by actions."""
+        return self.rows[field][..., : self.mdp.width]
 
     @cached_property
     def values(self) -> Floats:
         """By state: V, or max Q. It is 0 where nobody acts."""
         return frozen(np.where(self.mdp.live, self.rows["v"], 0.0))
 
-    @property
-    def looks_ahead(self) -> bool:
-        """Whether `q` is not learned but worked out from V, which takes the model."""
-        return self.method.family is Family.PREDICTION or self.method.sweeps
-
     @cached_property
     def q(self) -> Floats:
         """States by actions. It is 0 where nobody acts, and -inf for an action a state lacks."""
-        if self.looks_ahead:
+        if self.method.looks_ahead:
             return frozen(padded(self.mdp, self.mdp.look_ahead(self.values, self.settings.gamma)))
-        return frozen(padded(self.mdp, self._by_action("q")))
+        return frozen(padded(self.mdp, self.by_action("q")))
 
     @property
     def estimates(self) -> Floats:
@@ -80,17 +80,17 @@ class ValueTables:
     @property
     def raw_estimates(self) -> Floats:
         """The same as a view of the rows, states by columns, with anything where nobody acts."""
-        return self._by_action("q") if self.method.learns_q else self.rows["v"][:, None]
+        return self.by_action("q") if self.method.learns_q else self.rows["v"][:, None]
 
     @cached_property
     def preferred(self) -> Flags:
         """The actions that the agent takes unless it explores."""
-        return frozen((self._by_action("greedy") > 0) & self.mdp.available)
+        return frozen(as_flags(self.rows["greedy"], self.mdp.width) & self.mdp.available)
 
     @cached_property
     def greedy(self) -> Flags:
         """The best actions by `q`."""
-        return frozen(best_actions(self.mdp, self.q)) if self.looks_ahead else self.preferred
+        return frozen(best_actions(self.mdp, self.q)) if self.method.looks_ahead else self.preferred
 
     @property
     def visits(self) -> Integers:
@@ -105,36 +105,23 @@ class ValueTables:
     @cached_property
     def tried(self) -> Flags:
         """States by actions: whether `q` rests on anything but the initial value."""
-        if self.method.driver is Driver.ROLLOUT:
-            return np.asarray((self.updates > 0) | (self._by_action("q") != 0))
-        known = self.visits[:, None] > 0 if self.looks_ahead else self.updates > 0
-        return known & self.mdp.available
+        return self.method.tried(self)
 
-    def twin(self, table: int) -> Floats:
-        """Double Q's first or second table."""
-        return padded(self.mdp, self._by_action("twins")[:, table])
+    def policy_in(self, state: int, epsilon: float) -> EpsilonGreedy:
+        return EpsilonGreedy(KeptRows(self.rows, watched(self.method.learns_q)), state, epsilon)
 
-    @property
-    def backed_up(self) -> Floats:
-        """The action values that a sweep's last backup of each state found."""
-        return self._by_action("q")
 
-    @property
-    def read_by_backups(self) -> Floats:
-        """By state: the previous sweep's values or, for sweeps in place, the newest."""
-        if self.settings.sweep == "in-place":
-            return self.values
-        return np.where(self.mdp.live, self.rows["previous"][:, 0], 0.0)
+class Changed(NamedTuple):
+    """The states whose rows a tick changed, and those rows as they were."""
 
-    @property
-    def choices(self) -> Floats:
-        """States by actions: how often rollout has chosen each."""
-        return self._by_action("choices")
+    states: Integers
+    rows: Records
 
-    @property
-    def standard_errors(self) -> Floats:
-        """Of rollout's simulated returns."""
-        return self._by_action("spread")
+
+def _changed_by(memory: Memory, tick: int) -> Changed:
+    own = tick % TICKS_UNDONE
+    places = slice(own, TICKS_UNDONE * memory.old_counts[own], TICKS_UNDONE)
+    return Changed(memory.old_states[places].copy(), memory.old_rows[places].copy())
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,13 +134,24 @@ class RunState(ValueTables):
     """The latest ticks, oldest first."""
     episodes: Records
     """Likewise, the latest episodes."""
+    changes: tuple[Changed, ...]
+    """What the last ticks changed, the latest first."""
 
     @classmethod
     def of(cls, world: World, task: Task, memory: Memory) -> "RunState":
         status = frozen(copy_bytes(memory.status))[0]
-        rows = frozen(copy_bytes(memory.rows))
+        rows = frozen(copy_bytes(memory.rows[0]))
         episodes = _in_order(memory.episodes, int(status.episodes))
-        return cls(task, rows, world, status, cls.records_of(memory), episodes)
+        ticks = range(status.ticks - 1, max(status.ticks - TICKS_UNDONE, 0) - 1, -1)
+        changes = tuple(_changed_by(memory, tick) for tick in ticks)
+        return cls(task, rows, world, status, cls.records_of(memory), episodes, changes)
+
+    def before(self, ticks: int = 1) -> "RunState":
+        """With the tables as they stood before the last tick, or up to TICKS_UNDONE of them."""
+        rows = copy_bytes(self.rows)
+        for states, old_rows in self.changes[:ticks]:
+            rows[states] = old_rows
+        return replace(self, rows=frozen(rows))
 
     @staticmethod
     def records_of(memory: Memory) -> Records:
@@ -168,7 +166,11 @@ class RunState(ValueTables):
         """A hash of the estimates, the agent's place and the generator's state."""
         status = self.status
         clock = np.array([*self.clock, status.state, status.action, status.random], "<u8")
-        tables = [np.ascontiguousarray(self.rows[name], "<f8") for name in ("q", "v", "twins")]
+        own = [self.rows[table.field] for table in self.method.estimates]
+        parts = [self.rows["q"], self.rows["v"]]
+        if own:
+            parts.append(np.stack(own, axis=1))
+        tables = [np.ascontiguousarray(part, "<f8") for part in parts]
         return hashlib.sha256(b"".join(a.tobytes() for a in (clock, *tables))).hexdigest()[:32]
 
     @property

@@ -1,1 +1,1 @@
-"""What a user can choose: the methods and their settings. Plain data, quick to import."""
+"""A run's settings, put together from the methods' declarations, and in words."""

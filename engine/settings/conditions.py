@@ -3,13 +3,6 @@
 from engine.settings.options import Settings
 
 
-def lasting_epsilon(settings: Settings) -> float:
-    """The exploration that the target assumes in the long run."""
-    if "target_epsilon" in settings.algorithm.settings and settings.target_epsilon is not None:
-        return settings.target_epsilon
-    return settings.epsilon if settings.epsilon_schedule == "constant" else 0.0
-
-
 def _step_size(settings: Settings) -> tuple[bool, str]:
     if settings.alpha_schedule == "constant":
         return (

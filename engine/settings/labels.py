@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from engine.settings.options import Settings
+from engine.settings.options import SETTINGS, Settings
 from engine.wording import number
 
-SYMBOLS = {"alpha": "α", "epsilon": "ε", "gamma": "γ", "target_epsilon": "target ε"}
-_ALWAYS = ("alpha", "epsilon", "gamma", "policy", "seed", "sweep")
+SYMBOLS = {name: about.symbol for name, about in SETTINGS.items() if about.symbol}
+_ALWAYS = {"seed", *(name for name, about in SETTINGS.items() if about.in_view)}
 _ACROSS_METHODS = ("alpha", "epsilon", "gamma", "exploring_starts")
 
 
@@ -16,8 +16,8 @@ def setting_text(settings: Settings, name: str, symbols: bool = True) -> str:
     title = SYMBOLS[name] if symbols and name in SYMBOLS else name.replace("_", " ")
     if name == "alpha_schedule" and value == "settling":
         return f"{'α' if symbols else 'alpha'} settling after {settings.alpha_hold} episodes"
-    if name == "sweep":
-        return f"{value} sweeps"
+    if wording := SETTINGS[name].wording:
+        return wording(value)
     if isinstance(value, bool):
         return title if value else f"no {title}"
     return f"{title} = {number(value, 8).replace(',', '') if isinstance(value, float) else value}"

@@ -1,98 +1,53 @@
-"""The settings of a run, each with its range, its default and a sentence that explains it."""
+"""The settings of a run: the common ones and every method's own, checked."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_type_hints
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import ValidationError, create_model, field_validator
 
 from engine.errors import excerpt, suggestion
-from engine.settings.methods import METHODS, Method
-from engine.validation import Amount, AnyCase, Chance, Checked, Whole, refusal
+from engine.methods import METHODS
+from engine.methods.common.method import Method
+from engine.methods.common.settings import CommonSettings, declared_in
+from engine.validation import AnyCase, Checked, refusal
 
-LARGEST_COUNT = 10**15
-
-AlphaSchedule = Literal["constant", "1/n", "decaying", "settling"]
-EpsilonSchedule = Literal["constant", "decaying", "visits"]
-SweepKind = Literal["synchronous", "in-place"]
-PolicyName = Literal["random", "optimal", "learned", "painted"]
-Positive = Annotated[Whole, Field(ge=1, le=LARGEST_COUNT)]
-
-
-def _setting(default: object, title: str, description: str, **limits: Any) -> Any:
-    return Field(default, title=title, description=description, **limits)
+_CLASSES = dict.fromkeys(
+    (CommonSettings, *(own for method in METHODS.values() for own in method.own_settings))
+)
+SETTINGS = declared_in(*_CLASSES)
+"""What is known of each setting, by name."""
 
 
-class Settings(Checked):
+def _fields() -> dict[str, Any]:
+    """Each setting's type and default."""
+    fields = {}
+    for declaring in _CLASSES:
+        for attribute, kind in get_type_hints(declaring, include_extras=True).items():
+            name = attribute.removesuffix("_")
+            about = SETTINGS[name]
+            choice: Any = Literal[tuple(about.choices)] if about.choices else None
+            fields[name] = (Annotated[choice, AnyCase] if choice else kind), about.default
+    return fields
+
+
+if TYPE_CHECKING:
+
+    class _Fields(CommonSettings, Checked):
+        """A type checker knows of the common settings. The others are for their methods to read."""
+
+else:
+    _Fields = create_model("_Fields", __base__=Checked, **_fields())
+
+
+class Settings(_Fields):
     """What is not given here comes from the world's own suggestions, else from the defaults."""
 
-    method: Annotated[str, AnyCase] = _setting("q-learning", "Method", "How the agent learns.")
-    alpha: float = _setting(
-        0.5, "Step size", "How far an update moves an estimate towards its target.", gt=0, le=1
-    )
-    epsilon: Chance = _setting(
-        0.1, "Exploration", "The chance of taking a random action instead of a greedy one."
-    )
-    gamma: Chance = _setting(
-        1.0, "Discount", "What a reward is still worth one step later. At 1 nothing is discounted."
-    )
-    initial: Amount = _setting(
-        0.0, "Initial value", "Where every estimate starts. A high value encourages exploring."
-    )
-    episodes: Positive | None = _setting(
-        None, "Episodes", "How many episodes to run. By default, enough for the world's size."
-    )
-    max_steps: Positive = _setting(
-        1_000_000, "Step limit", "An episode is cut short after this many steps."
-    )
-    seed: Whole = _setting(
-        0, "Seed", "The same seed gives the same run, to the last digit.", ge=0, le=2**63 - 1
-    )
-    policy: Annotated[PolicyName, AnyCase] | None = _setting(
-        None, "Policy", "The policy to evaluate. It explores with chance epsilon."
-    )
-    alpha_schedule: Annotated[AlphaSchedule, AnyCase] = _setting(
-        "constant",
-        "Step size is",
-        "Whether the step size shrinks: with an estimate's updates, n, or, if settling, by episode.",
-    )
-    alpha_halving: Positive = _setting(
-        100, "Halved after", "The updates of an estimate that halve a decaying step size."
-    )
-    alpha_hold: Positive = _setting(
-        500,
-        "Held for",
-        "The episodes before a settling step size falls. A change begins them again.",
-    )
-    epsilon_schedule: Annotated[EpsilonSchedule, AnyCase] = _setting(
-        "constant", "Exploration is", "Whether epsilon shrinks, by episode or by a state's visits."
-    )
-    epsilon_halving: Positive = _setting(
-        100, "Halved after", "The episodes or visits that halve epsilon. At 1 it is epsilon / n."
-    )
-    target_epsilon: Chance | None = _setting(
-        None, "Target epsilon", "The exploration that the target assumes. 0 gives Q-learning."
-    )
-    exploring_starts: bool = _setting(
-        False, "Exploring starts", "Begin each episode in a random state with a random action."
-    )
-    sweep: Annotated[SweepKind, AnyCase] = _setting(
-        "synchronous",
-        "Sweeps are",
-        "Whether a backup reads the previous sweep's values, or the newest ones.",
-    )
-    escape_loops: bool = _setting(
-        True,
-        "Escape free loops",
-        "At gamma 1 a loop that pays nothing can hold sweeps at false values. Start them again from below.",
-    )
-    evaluation_sweeps: Positive = _setting(
-        50, "Sweeps a policy", "The most sweeps spent evaluating a policy before improving it."
-    )
-    simulations: Whole = _setting(
-        100, "Simulations", "How many returns are simulated for each action.", ge=2, le=10_000
-    )
-    horizon: Whole = _setting(
-        1000, "Horizon", "A simulation stops after this many steps.", ge=1, le=100_000
-    )
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            """A setting whose name is a keyword of Python is read with an underscore after it."""
+            if name.endswith("_") and name[:-1] in SETTINGS:
+                return getattr(self, name[:-1])
+            return super().__getattr__(name)
 
     def __init__(self, **values: Any) -> None:
         try:
@@ -131,16 +86,10 @@ class Settings(Checked):
     @property
     def in_effect(self) -> list[str]:
         """The names of the settings that make a difference, given the others."""
-        idle = {
-            "alpha": self.alpha_schedule == "1/n",
-            "alpha_halving": self.alpha_schedule != "decaying",
-            "alpha_hold": self.alpha_schedule != "settling",
-            "epsilon": self.algorithm.follows_policy and self.policy == "random",
-            "epsilon_halving": self.epsilon_schedule == "constant",
-            "escape_loops": self.gamma < 1,
-        }
         applying = self.algorithm.settings
-        return [name for name in Settings.model_fields if name in applying and not idle.get(name)]
+        return [
+            name for name, about in SETTINGS.items() if name in applying and about.matters(self)
+        ]
 
     def over(self, suggested: "Settings", states: int = 0) -> "Settings":
         """These settings, with the gaps filled from a world's suggestions and the method's own."""

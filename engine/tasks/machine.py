@@ -1,239 +1,182 @@
-"""The arrays of one run, bound to the loop that works on them."""
+"""The arrays of one run, or of several that take turns, bound to the loop that works on them."""
 
 import time
 
 import numpy as np
 
-from engine.arrays import Flags, copy_bytes, reserved
-from engine.core.fixed_point import COUNT
-from engine.core.loop import forget, has_arrived, loop_for
+from engine.arrays import Flags, Records, copy_bytes, reserved
+from engine.core.agent import Agent, Inputs, Probe, in_lane, watched
+from engine.core.episode_log import BINS_A_DOUBLING
+from engine.core.loop import Blank, Work, loop_for
 from engine.core.measures import TALLY
 from engine.core.recording import is_noticed
 from engine.core.records import BIN, EPISODE, NO_ACTION, RECORD
-from engine.core.state import (
-    BINS_A_DOUBLING,
-    EPISODES_KEPT,
-    RECORDS_KEPT,
-    REMEMBERED,
-    STATUS,
-    Memory,
-    Model,
-    Parameters,
-    Probe,
-    Sim,
-    Status,
-    row_layout,
-)
-from engine.core.stopping import NEVER, StopAt
-from engine.core.totals import Totals
-from engine.core.variants import Variant
-from engine.errors import InputError
-from engine.mdp.table import Happened, Mdp
-from engine.settings.methods import Driver
-from engine.settings.options import Settings
+from engine.core.state import EPISODES_KEPT, RECORDS_KEPT, TICKS_UNDONE, Memory, Status
+from engine.core.stopping import NEVER, StopAt, has_arrived
+from engine.core.totals import SUMS, Totals
+from engine.tasks.inputs import blank_rows, environment_for, fit_rows, parameters_for
 from engine.tasks.task import Task
+from engine.tasks.variants import Variant, layouts_of
 
-MOST_COUNTS = 8_000_000
-NO_PROBE = Probe(np.zeros(0, np.uint32), np.zeros((0, 1)))
-_NO_TOTALS = Totals(np.zeros(0, np.int64), np.zeros((0, 0), TALLY))
+WHOLE_EPISODES = 4096
+NO_PROBE = Probe(WHOLE_EPISODES, np.zeros(0, np.uint32), np.zeros((0, 1)))
+_NO_TOTALS = Totals(np.zeros(0, np.int64), np.zeros((0, 0), TALLY), np.zeros(0, SUMS))
+_GO_ON = Work()
+_HERE = StopAt(ticks=0)
 _DOUBLINGS = 40
 _SLICE_SECONDS = 0.004
 
 
-def parameters_for(settings: Settings, whole_episodes: int) -> Parameters:
-    method, given = settings.algorithm, settings.algorithm.settings
-    schedule = "1/n" if method.averages else settings.alpha_schedule
-    decaying = "epsilon_schedule" in given and settings.epsilon_schedule != "constant"
-    target_epsilon = settings.target_epsilon if "target_epsilon" in given else None
-    return Parameters(
-        gamma=float(settings.gamma),
-        alpha=1.0 if schedule == "1/n" else float(settings.alpha),
-        alpha_decay={"1/n": 1.0, "decaying": 1 / settings.alpha_halving}.get(schedule, 0.0),
-        alpha_hold=settings.alpha_hold if schedule == "settling" else NEVER,
-        epsilon=float(settings.epsilon) if "epsilon" in given else 0.0,
-        epsilon_decay=decaying / settings.epsilon_halving,
-        by_visits=settings.epsilon_schedule == "visits",
-        target_epsilon=-1.0 if target_epsilon is None else float(target_epsilon),
-        initial=float(settings.initial) if "initial" in given else 0.0,
-        exploring_starts=settings.starts_at_random,
-        max_steps=settings.max_steps,
-        in_place=settings.sweep == "in-place",
-        evaluation_sweeps=settings.evaluation_sweeps,
-        simulations=settings.simulations,
-        horizon=settings.horizon,
-        seed=settings.seed,
-        whole_episodes=whole_episodes,
-    )
+def _itself(agent: Agent) -> Agent:
+    return agent
 
 
-def model_for(task: Task) -> Model:
-    mdp = task.mdp
-    roaming = task.settings.exploring_starts
-    return Model(
-        outcomes=mdp.results,
-        chances=mdp.chances,
-        noises=mdp.noises,
-        noisy=bool(mdp.noises.any()),
-        endless=task.settings.alpha_schedule == "settling" and not mdp.can_end,
-        offsets=mdp.offsets,
-        action_counts=mdp.action_counts,
-        starts=mdp.starts,
-        start_limits=np.append(np.cumsum(mdp.start_chances)[:-1], 1.0),
-        reachable=np.flatnonzero(mdp.reachable).astype(np.uint32) if roaming else mdp.starts,
-        exact=np.zeros(mdp.state_count) if task.exact is None else task.exact.copy(),
-        resting=np.zeros(0, bool) if task.resting is None else task.resting.copy(),
-        width=mdp.width,
-        certain=bool((np.diff(mdp.offsets) == 1).all()),
-    )
-
-
-def most_successors(mdp: Mdp) -> int:
-    """A bound on the different states that can follow any one state, the end included."""
-    ways = int(np.diff(mdp.offsets[:: mdp.width]).max())
-    ways += len(mdp.starts) * bool(mdp.where(Happened.FELL).any())
-    return min(ways, mdp.state_count + 1)
+def _by_lane(lanes: int, count: int, dtype: np.dtype[np.void]) -> Records:
+    return reserved(lanes * count, dtype).reshape(lanes, count)
 
 
 class Machine:
-    """A run's memory, with the compiled loop for its method."""
+    """The memory of runs, with the compiled loop for their method."""
 
-    def __init__(self, variant: Variant, task: Task, whole_episodes: int) -> None:
-        self._loop, self._variant = loop_for(variant), variant
-        self._whole_episodes = whole_episodes
-        states = task.mdp.state_count
-        counted = states * (task.settings.algorithm.driver is Driver.BATCH)
-        self.probe = NO_PROBE
-        self._effort = 1
+    def __init__(
+        self, variant: Variant, task: Task, probe: Probe = NO_PROBE, lanes: int = 1
+    ) -> None:
+        self._loop, self._variant = loop_for(variant.method.algorithm, variant.name), variant
+        self.probe, self._effort = probe, 1
+        states, layouts = task.mdp.state_count, layouts_of(variant)
+        self._slots = np.zeros(states, np.uint32)
         self.memory = Memory(
-            status=np.zeros(1, STATUS),
-            rows=np.zeros(states, row_layout(variant.traits, variant.width)),
+            status=np.zeros(lanes, layouts.status),
+            rows=np.zeros((lanes, states), layouts.row),
+            entries=np.zeros((lanes, 1), layouts.entry),
+            open_bin=np.zeros(lanes, BIN),
+            bins=_by_lane(lanes, probe.whole_episodes + _DOUBLINGS * BINS_A_DOUBLING, BIN),
             records=np.zeros(RECORDS_KEPT, RECORD),
             episodes=np.zeros(EPISODES_KEPT, EPISODE),
-            open_bin=np.zeros(1, BIN),
-            trajectory=np.zeros(1, REMEMBERED),
-            successors=np.zeros((counted, 0, 2), np.int64),
-            reward_sums=np.zeros(counted),
-            bins=reserved(whole_episodes + _DOUBLINGS * BINS_A_DOUBLING, BIN),
+            old_rows=reserved(TICKS_UNDONE * states, layouts.row),
+            old_states=np.zeros(TICKS_UNDONE * states, np.uint32),
+            old_counts=np.zeros(TICKS_UNDONE, np.int64),
         )
         self.status: Status = self.memory.status[0]
+        """This and the next are of the first lane."""
+        self.rows: Records = self.memory.rows[0]
+        self._no_blank = Blank(self.memory.status[:0], self.rows[:0], self.memory.open_bin[:0])
         self.take_on(task)
 
     def take_on(self, task: Task) -> None:
         """Work on another task from here on, keeping what has been learned."""
-        self._make_room(task)
+        self.make_room(self.entries_needed(task))
         self.task = task
-        self._model = model_for(task)
-        self._parameters = parameters_for(task.settings, self._whole_episodes)
-        rows, mdp = self.memory.rows, task.mdp
-        rows["actions"] = mdp.action_counts
-        if task.policy is not None:
-            greedy = task.policy & mdp.available
-            rows["greedy"][:, : mdp.width], rows["ties"] = greedy, greedy.sum(axis=1)
-            rows["best"] = greedy.argmax(axis=1)
+        self._environment = environment_for(self._variant, task)
+        self._parameters = parameters_for(task.settings)
+        self._blank: Blank | None = None
+        fit_rows(self.rows, task)
 
     def switch_to(self, task: Task) -> None:
         """Take on a task in mid-run. An agent whose cell was built over starts again."""
-        status, mdp, roams = self.status, task.mdp, task.settings.exploring_starts
-        astray = roams != self._parameters.exploring_starts or not (
-            roams or status.state in mdp.starts
-        )
+        status, mdp, method = self.status, task.mdp, self._variant.method
+        roams = task.settings.exploring_starts
+        is_at_a_start = roams or status.state in mdp.starts
+        is_astray = roams != self._parameters.exploring_starts or not is_at_a_start
         were_exits = self.task.mdp.action_counts == 1
         self.take_on(task)
         self._forget(were_exits != (mdp.action_counts == 1))
-        status.settled = status.stalled = False
-        status.escapes = 0
+        status.settled = False
         status.changed_at, status.changed_at_step = status.episodes, status.steps
-        if task.settings.algorithm.sweeps and task.settings.sweep == "in-place":
-            self.memory.rows["previous"][:, 0] = self.memory.rows["v"]
-        if not mdp.live[status.state] or (astray and status.length == 0):
-            self.work(StopAt(restart=True))
+        method.adapt(self.rows, status, task.settings)
+        if not method.sweeps and (not mdp.live[status.state] or (is_astray and not status.length)):
+            self.work(_HERE, Work(restart=True))
 
     def _forget(self, states: Flags) -> None:
         """For cells that have become exits or ceased to be: their actions are other ones now."""
-        sim = self.sim
-        for state in np.flatnonzero(states).tolist():
-            forget(sim, state)
+        if not states.any():
+            return
+        self.rows[states] = self.blank.rows[states]
         status = self.status
         if states[status.state] and status.action != NO_ACTION:
             status.action = 0
-        if states[status.state] and not status.busy:
+        if states[status.state] and not status.over:
             status.cursor = 0
 
-    def _make_room(self, task: Task) -> None:
-        memory, driver = self.memory, task.settings.algorithm.driver
-        if driver is Driver.EPISODIC and len(memory.trajectory) < task.settings.max_steps + 2:
-            self._make_trajectory(task.settings.max_steps + 2)
-        if driver is Driver.BATCH:
-            self.check_room(task)
-            used = self._slots_used
-            successors = np.zeros((len(memory.rows), used + most_successors(task.mdp), 2), np.int64)
-            successors[:, :used] = memory.successors[:, :used]
-            self.memory = memory._replace(successors=successors)
+    def entries_needed(self, task: Task) -> int:
+        """Raises an InputError if the method could not go on with this task."""
+        return self._variant.method.entries_needed(
+            task.mdp, task.settings, int(self.status.entries)
+        )
 
-    def _make_trajectory(self, size: int) -> None:
-        trajectory = reserved(size, REMEMBERED)
-        trajectory[: self._remembered] = self.memory.trajectory[: self._remembered]
-        self.memory = self.memory._replace(trajectory=trajectory)
+    def make_room(self, entries: int) -> None:
+        lanes, room = self.memory.entries.shape
+        if room < entries:
+            larger, used = _by_lane(lanes, entries, self.memory.entries.dtype), self.status.entries
+            larger[:, :used] = self.memory.entries[:, :used]
+            self.memory = self.memory._replace(entries=larger)
 
     @property
-    def _slots_used(self) -> int:
-        return int(np.count_nonzero(self.memory.successors[:, :, COUNT], axis=1).max())
-
-    def check_room(self, task: Task) -> None:
-        counted = len(self.memory.successors)
-        if counted and counted * (self._slots_used + most_successors(task.mdp)) > MOST_COUNTS:
-            raise InputError(
-                f"Batch TD would need more than {MOST_COUNTS:,} counts in this world. "
-                "Use fewer starts, fewer moves or a smaller world."
-            )
+    def blank(self) -> Blank:
+        if self._blank is None:
+            status, open_bin = np.zeros(1, self.memory.status.dtype), np.zeros(1, BIN)
+            status["bin_width"] = NEVER if self.probe.step_window else 1
+            open_bin["error"] = np.nan
+            self._blank = Blank(status, blank_rows(self._variant, self.task), open_bin)
+        return self._blank
 
     @property
-    def _remembered(self) -> int:
-        return min(self.status.length + 1, len(self.memory.trajectory))
-
-    def work(self, stop_at: StopAt, totals: Totals = _NO_TOTALS) -> bool:
-        return self._loop(self.memory, self._model, self._parameters, self.probe, stop_at, totals)
-
-    def has_reached(self, goal: StopAt) -> bool:
-        """Whether the run is where `stop_at` would stop it."""
-        sim = self.sim
-        noticed = goal.watching and is_noticed(sim, goal.watch)
-        return bool(sim.status.ticks >= goal.ticks or has_arrived(sim.status, goal) or noticed)
+    def _inputs(self) -> Inputs:
+        return Inputs(
+            self.memory, self._environment, self._parameters, self.task.own, self.probe, self._slots
+        )
 
     @property
-    def sim(self) -> Sim:
-        """For calling parts of the loop as plain Python."""
-        memory = self.memory
-        parts = memory, self._model, self._parameters, self.probe, self._variant.traits
-        return Sim(self.status, memory.rows, memory.open_bin[0], *parts)
+    def agent(self) -> Agent:
+        """For calling parts of the loop as plain Python. It is good for one tick."""
+        mode = watched(self._variant.method.learns_q)
+        return in_lane(self._inputs, 0, mode, _itself)
 
-    def work_a_slice(self, stop_at: StopAt, totals: Totals = _NO_TOTALS) -> bool:
+    def begin(self, run: int) -> None:
+        """Become the run with this index, at its start."""
+        self.work(_HERE, Work(first_run=run))
+
+    def work(self, stop_at: StopAt, work: Work, totals: Totals = _NO_TOTALS) -> bool:
+        blank = self.blank if max(work.first_run, work.last_run) >= 0 else self._no_blank
+        return self._loop(self._inputs, blank, stop_at, work, totals)
+
+    def work_a_slice(
+        self, stop_at: StopAt, work: Work = _GO_ON, totals: Totals = _NO_TOTALS
+    ) -> bool:
         """Work for a few milliseconds, as compiled code cannot be interrupted."""
         began = time.perf_counter()
-        done = self.work(stop_at._replace(effort=self._effort), totals)
+        done = self.work(stop_at, work._replace(effort=self._effort), totals)
         fitting = _SLICE_SECONDS / max(time.perf_counter() - began, 1e-6)
         if not done or fitting < 1:
             self._effort = max(1, int(self._effort * min(fitting, 16)))
         return done
 
+    def has_reached(self, goal: StopAt) -> bool:
+        """Whether the run is where a goal would stop it."""
+        noticed = goal.watching and is_noticed(self.agent, goal.watch)
+        return bool(has_arrived(self.status, goal) or noticed)
+
     def save(self) -> Memory:
-        """A copy of the state, without the bins and the unused part of the trajectory."""
+        """A copy of one run's state, without the bins or any room that is not in use."""
         memory = self.memory
+        old = TICKS_UNDONE * int(memory.old_counts.max())
         used = memory._replace(
-            trajectory=memory.trajectory[: self._remembered], bins=memory.bins[:0]
+            entries=memory.entries[:, : self.status.entries],
+            bins=memory.bins[:, :0],
+            old_rows=memory.old_rows[:old],
+            old_states=memory.old_states[:old],
         )
         return Memory._make(copy_bytes(np.asarray(array)) for array in used)
 
+    def restore(self, saved: Memory) -> None:
+        for live, kept in zip(self.memory, saved, strict=True):
+            live.reshape(-1)[: kept.size].view(np.uint8)[:] = kept.reshape(-1).view(np.uint8)
+
     def copy(self, episodes: int) -> "Machine":
         """A copy, with the bins of that many episodes."""
-        twin = Machine(self._variant, self.task, self._whole_episodes)
-        twin._make_trajectory(len(self.memory.trajectory))
+        twin = Machine(self._variant, self.task, self.probe)
+        twin.make_room(self.memory.entries.shape[1])
         twin.restore(self.save())
-        used = min(episodes, self._whole_episodes + BINS_A_DOUBLING * episodes.bit_length())
-        twin.memory.bins[:used] = self.memory.bins[:used]
+        used = min(episodes, self.probe.whole_episodes + BINS_A_DOUBLING * episodes.bit_length())
+        twin.memory.bins[:, :used] = self.memory.bins[:, :used]
         return twin
-
-    def restore(self, saved: Memory) -> None:
-        self.memory = self.memory._replace(successors=saved.successors.copy())
-        for live, kept in zip(self.memory, saved, strict=True):
-            live[: len(kept)].reshape(-1).view(np.uint8)[:] = kept.reshape(-1).view(np.uint8)

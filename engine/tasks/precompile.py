@@ -12,12 +12,12 @@ from importlib import import_module
 from pathlib import Path
 
 from engine.core.state import GRAPH_WIDTH
-from engine.core.stopping import StopAt
-from engine.core.variants import Variant, variant_for
-from engine.settings.methods import METHODS
+from engine.methods import METHODS
 from engine.settings.options import Settings
+from engine.tasks.machine import Machine
+from engine.tasks.preparing import task_for
 from engine.tasks.solving import solve
-from engine.tasks.task import Task
+from engine.tasks.variants import Variant, variant_for
 from engine.worlds import edits
 from engine.worlds.world import World, compile_world
 
@@ -105,14 +105,14 @@ def compile_now(key: str) -> None:
     world = edits.blank_grid(2, 2)
     _ = compile_world(world).reachable
     if key == _IDLY:
-        getattr(os, "nice", int)(19)
+        if hasattr(os, "nice"):
+            os.nice(19)
     elif key == SOLVER:
         solve(world)
     else:
         name, width = key.split(":")
-        task = Task(compile_world(world), Settings(method=name))
-        machine = import_module("engine.tasks.machine").Machine
-        machine(Variant(METHODS[name], int(width)), task, 2048).work(StopAt(ticks=0))
+        task = task_for(world, Settings(method=name, gamma=0.5, policy="random"))
+        Machine(Variant(METHODS[name], int(width)), task).begin(0)
 
 
 if __name__ == "__main__":

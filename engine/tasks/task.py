@@ -1,15 +1,14 @@
-"""All that the loop needs of a world and its settings, and what it cannot take."""
+"""All that the loop needs of a world and its settings, and how long it runs."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.arrays import Flags, Floats
+from engine.arrays import Flags
+from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.mdp.table import Mdp
-from engine.settings.methods import Driver
+from engine.methods.common.settings import LARGEST_COUNT
 from engine.settings.options import Settings
-
-LONGEST_TRAJECTORY = 5_000_000
-MOST_SIMULATED_STEPS = 10_000_000
+from engine.validation import check_count
 
 
 class Task(NamedTuple):
@@ -19,29 +18,8 @@ class Task(NamedTuple):
     settings: Settings
     policy: Flags | None = None
     """States by actions: the greedy actions of the policy to evaluate."""
-    exact: Floats | None = None
-    """For sweeps at gamma 1, the values that they should come to. Not all need be finite."""
-    resting: Flags | None = None
-    """If those sweeps can stall at other values, the states that can loop for ever for nothing."""
-
-
-def check_task(mdp: Mdp, settings: Settings) -> None:
-    method = settings.algorithm
-    if method.waits and not mdp.can_end:
-        raise InputError(
-            f"{method.title} waits for an episode to end, and none can: no goal or hole can be "
-            "reached from a start. Open a way to one, or choose a method that learns at every step."
-        )
-    if method.driver is Driver.EPISODIC and settings.max_steps > LONGEST_TRAJECTORY:
-        raise InputError(
-            f"{method.title} remembers the whole episode, so max_steps must be at most "
-            f"{LONGEST_TRAJECTORY:,}, not {settings.max_steps:,}."
-        )
-    simulated = settings.simulations * settings.horizon
-    if method.driver is Driver.ROLLOUT and simulated > MOST_SIMULATED_STEPS:
-        raise InputError(
-            f"simulations times horizon must be at most {MOST_SIMULATED_STEPS:,}, not {simulated:,}."
-        )
+    own: Any = 0
+    """The method's own parameters."""
 
 
 def has_episodes(mdp: Mdp, settings: Settings) -> bool:
@@ -55,3 +33,20 @@ def check_episodes(mdp: Mdp, settings: Settings, instead: str) -> None:
             "No episode can end in this world: no goal or hole can be reached from a start. "
             f"Ask for a number of steps instead, with {instead}."
         )
+
+
+def usual_episodes(task: Task) -> int:
+    """How many episodes, or at most how many sweeps, it takes to learn this world."""
+    return task.settings.algorithm.usual_episodes(task.mdp, task.settings, task.policy)
+
+
+def goal_for(task: Task, steps: int | None = None) -> StopAt:
+    """Where a whole run ends: after these steps or else after its episodes."""
+    if steps is not None:
+        return StopAt(steps=check_count("steps", steps, 1, LARGEST_COUNT))
+    settings = task.settings
+    check_episodes(task.mdp, settings, "--steps")
+    return StopAt(
+        episodes=settings.episodes or usual_episodes(task),
+        until_settled=settings.algorithm.sweeps and not settings.episodes,
+    )

@@ -9,14 +9,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter
 
 from engine.arrays import Flags, Floats, Integers
-from engine.charts.overlays import Layer
+from engine.charts.overlays import AnyLayer, Layer
 from engine.wording import signed
 from gui.theme import Theme
 
 LEVELS = 128
 _MOST_SAMPLED = 3000
 _FEWEST_TO_CLIP = 12
-_MAPS = {Layer.ERROR: "CET-D1", Layer.VISITS: "cividis"}
+_MAPS: dict[AnyLayer, str] = {Layer.ERROR: "CET-D1", Layer.VISITS: "cividis"}
 
 
 @cache
@@ -39,14 +39,14 @@ def is_light(argb: Integers) -> Flags:
 class Scale:
     """The range of values that the colours span."""
 
-    layer: Layer
+    layer: AnyLayer
     low: float
     high: float
     clips_low: bool = False
     clips_high: bool = False
 
     @classmethod
-    def fitting(cls, layer: Layer, values: Floats) -> "Scale":
+    def fitting(cls, layer: AnyLayer, values: Floats) -> "Scale":
         """Values far from all the rest are left off its ends, where they would flatten those."""
         values = values[np.isfinite(values)]
         if not values.size:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from engine.arrays import Flags, Floats, Integers
-from engine.charts.overlays import Layer, Overlay, overlay_of
+from engine.charts.overlays import AnyLayer, Layer, Overlay, overlay_of
 from engine.exact.truth import Truth
 from engine.runs.state import RunState
 from engine.worlds.grid import Grid
@@ -16,7 +16,7 @@ from engine.worlds.world import World
 from gui.canvas.colours import Scale
 
 if TYPE_CHECKING:
-    from engine.explain.explanation import Highlight
+    from engine.methods.common.working import Highlight
 
 ARROW_LEVELS = 8
 
@@ -25,7 +25,7 @@ ARROW_LEVELS = 8
 class Options:
     """What the user has chosen to have drawn."""
 
-    layer: Layer = Layer.ESTIMATE
+    layer: AnyLayer = Layer.ESTIMATE
     wedges: bool = False
     numbers: bool = True
     agent: bool = True

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLabel, QListWidget, QWidget
 from engine.errors import InputError
 from engine.experiments.agents import ResolvedAgent, resolve_agents
 from engine.experiments.lessons import MOST_AGENTS, AgentSpec, Figure
+from engine.methods import METHODS
 from engine.settings.labels import relabelled
-from engine.settings.methods import METHODS
-from engine.settings.options import Settings
+from engine.settings.options import SETTINGS, Settings
 from engine.worlds import edits
 from gui import icons
 from gui.canvas import shapes
@@ -132,7 +132,7 @@ class AgentsForm(QWidget):
             own = agent.settings.but(**{name: value})
         label = relabelled(agent.label, before, before.but(**{name: value}), name)
         self._change(
-            str(Settings.model_fields[name].title),
+            SETTINGS[name].title,
             lambda agent: agent.but(settings=own, label=label or None),
             gesture,
         )

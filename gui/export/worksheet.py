@@ -8,7 +8,6 @@ from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, QUrl
 from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
 
 from engine import explain
-from engine.explain.equations import symbols
 from engine.files.disk import atomic_write
 from engine.notation.symbols import Notation
 from engine.runs.state import RunState
@@ -24,7 +23,7 @@ def worksheet_html(
     start: RunState, updates: Sequence[RunState], notation: Notation, caption: str
 ) -> str:
     sheet, method = explain.worksheet(updates), start.method
-    rule = symbols_html(symbols(start.settings, notation), LIGHT)
+    rule = symbols_html(method.equation(start.settings, notation), LIGHT)
     questions = [f"<li>{escape(item.question)}<br><br>{_BLANKS}<br></li>" for item in sheet.items]
     answers = [
         f"<li>{escape(item.question)}{sums_html(item.sums, LIGHT)}<br></li>" for item in sheet.items

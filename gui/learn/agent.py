@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
 from engine.runs.state import RunState
-from engine.settings.options import Settings
+from engine.settings.options import SETTINGS
 from engine.worlds import edits
 from gui.learn.step import StepPanel
 from gui.model.document import State
@@ -45,7 +45,7 @@ class AgentPanel(QWidget):
             self.form.controls["episodes"].setPlaceholderText(count)
 
     def _apply(self, name: str, value: Any, gesture: int | None) -> None:
-        text = str(Settings.model_fields[name].title)
+        text = SETTINGS[name].title
         if name == "episodes":
             self.document.annotate(text, lambda state: state.with_settings(episodes=value))
         elif value != getattr(self.document.current.settings, name):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.explain.diagrams import Node, Shape
+from engine.notation.diagrams import Node, Shape
 from engine.notation.symbols import Role
 from gui import theme
 from gui.canvas import shapes

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLabel, QWidget
 
-from engine.explain.equations import symbols
-from engine.explain.pseudocode import Phase, pseudocode
+from engine.explain.alternatives import has_alternatives
+from engine.notation.pseudocode import Phase
 from engine.notation.symbols import NOTATIONS, Role
 from engine.settings.options import Settings
 from engine.wording import signed
@@ -22,8 +22,6 @@ from gui.widgets.text import Note, tip
 
 if TYPE_CHECKING:
     from engine.explain.explanation import Explanation
-
-_MOST_OPTIONS = 10
 
 
 def _choice_html(explanation: "Explanation", look: theme.Theme) -> str:
@@ -45,7 +43,7 @@ def _choice_html(explanation: "Explanation", look: theme.Theme) -> str:
 def _code_html(settings: Settings, phase: Phase | None, look: theme.Theme) -> str:
     current = f"background: {look.notice}; color: {look.roles[Role.OLD]}; font-weight: 600"
     lines = []
-    for depth, text, own_phase in pseudocode(settings):
+    for depth, text, own_phase in settings.algorithm.code_lines(settings):
         style = f"margin-left: {12 * depth + 10}px; text-indent: -10px; "
         style += current if phase and own_phase is phase else ""
         lines.append(f'<div style="{style}">{subscripted(text)}</div>')
@@ -61,7 +59,7 @@ def _alternatives_html(explanation: "Explanation", look: theme.Theme) -> str:
         ]
         style = f"color: {method.colour}; white-space: pre; padding-right: 8px"
         name = f'<td style="{style}">{escape(method.title)}</td>'
-        rows.append(f"<tr>{name}<td>{'<br>'.join(figures[:_MOST_OPTIONS])}</td></tr>")
+        rows.append(f"<tr>{name}<td>{'<br>'.join(figures)}</td></tr>")
     return f"<table>{''.join(rows)}</table>"
 
 
@@ -149,10 +147,12 @@ class StepPanel(QWidget):
             explanation is not None and phases == explanation.phases
         )
         self.quiz.show_value(session.quiz)
-        self.folds[2].setVisible(method.learns_q and not method.waits)
+        self.folds[2].setVisible(has_alternatives(method))
         self.symbols.say(
             symbols_html(
-                explanation.symbols(notation) if explanation else symbols(settings, notation),
+                explanation.symbols(notation)
+                if explanation
+                else method.equation(settings, notation),
                 look,
                 narrow=True,
             )

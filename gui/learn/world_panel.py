@@ -3,8 +3,8 @@
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
-from engine.charts.overlays import Layer
-from engine.explain.pseudocode import Phase
+from engine.charts.overlays import layers_of
+from engine.notation.pseudocode import Phase
 from engine.notation.symbols import Role
 from gui.canvas.scene import Scene
 from gui.canvas.view import WorldView
@@ -19,7 +19,6 @@ from gui.widgets.text import Line
 
 _NEEDS_THE_MODEL = "Arrows look ahead from V, which needs the model."
 _NOT_ITS_POLICY = " They are not its policy."
-_TWINS = (Layer.FIRST, Layer.SECOND)
 
 
 class WorldPanel(QWidget):
@@ -55,9 +54,7 @@ class WorldPanel(QWidget):
         session, editor = self.session, self.editor
         state, run_state = session.document.current, session.shown_state
         settings = state.settings
-        self.layer.offer(
-            {k: k.value for k in Layer if settings.algorithm.double or k not in _TWINS}
-        )
+        self.layer.offer(layers_of(settings.algorithm))
         self.layer.show_value(self.view_state.options.layer)
         explanation = session.explanation if session.is_slow else None
         reached = Phase.UPDATE in session.phases
@@ -79,4 +76,4 @@ class WorldPanel(QWidget):
         )
         self.view.show_scene(scene)
         remark = _NEEDS_THE_MODEL + _NOT_ITS_POLICY * evaluates
-        self.remark.say(remark * bool(run_state and run_state.looks_ahead))
+        self.remark.say(remark * bool(run_state and run_state.method.looks_ahead))

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QFont, QGuiApplication
 from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton
 
-from engine.charts.overlays import Layer
+from engine.charts.overlays import Layer, layers_of
+from engine.methods import METHODS
 from engine.notation.symbols import NOTATIONS
 from gui import theme
 from gui.canvas.scene import Options
@@ -69,7 +70,7 @@ class ViewMenu(QObject):
 
         layers = one_of(
             menu.addMenu("&Show"),
-            {k: k.value for k in Layer},
+            layers_of(*METHODS.values()),
             "What the colours show.",
             lambda k: view_state.set_options(layer=k),
         )

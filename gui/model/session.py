@@ -8,7 +8,7 @@ from weakref import WeakSet
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from engine import explain, runs
-from engine.explain.pseudocode import Phase
+from engine.notation.pseudocode import Phase
 from engine.runner.snapshot import Progress, Snapshot
 from engine.runs.events import Event, History, changed_settings
 from engine.runs.state import RunState

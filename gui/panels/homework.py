@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTextBrowser, QWidget
 from engine import checking
 from engine.errors import InputError
 from engine.experiments.lessons import TypedWith
-from engine.explain.equations import symbols
+from engine.methods import METHODS
+from engine.methods.common.method import Family
 from engine.notation.symbols import NOTATIONS
 from engine.settings.labels import SYMBOLS
-from engine.settings.methods import METHODS, Family
-from engine.settings.options import Settings
+from engine.settings.options import SETTINGS, Settings
 from engine.wording import signed
 from engine.worlds import edits
 from gui import theme
@@ -60,7 +60,8 @@ def _updates_html(work: "Homework", settings: Settings, notation: str) -> str:
         lines = [*lines[: _MOST_READ - 3], f"and {len(lines) - _MOST_READ:,} more", *lines[-3:]]
     read = "".join(f"<br>{escape(line)}" for line in lines)
     parts = [f'<p><b>{escape(form)}</b><span style="color: {look.muted}">{read}</span></p>']
-    parts += [f"<p>{symbols_html(symbols(settings, NOTATIONS[notation]), look)}</p>"]
+    equation = settings.algorithm.equation(settings, NOTATIONS[notation])
+    parts.append(f"<p>{symbols_html(equation, look)}</p>")
     for update in work.updates[:_MOST_SHOWN]:
         title = f"<b>{escape(update.estimate)}</b> &nbsp; episode {update.episode}: {escape(update.transition)}"
         parts.append(f'<p style="margin-bottom: 0">{title}</p>{sums_html(update.sums, look)}')
@@ -123,8 +124,8 @@ class HomeworkWindow(Sheet):
         self._form = form()
         self._form.addRow("Method", self.method)
         for name in _NUMBERS:
-            about = Settings.model_fields[name]
-            field = self.numbers[name] = NumberField(str(about.title), str(about.description))
+            about = SETTINGS[name]
+            field = self.numbers[name] = NumberField(about.title, about.description)
             self._form.addRow(f"{about.title} {SYMBOLS.get(name, '')}", field)
         self._form.addRow("Initial values", self.initial)
         self.initial.setMaxLength(5000)
@@ -255,7 +256,7 @@ class HomeworkWindow(Sheet):
         shown = {
             self.numbers["alpha"]: "alpha" in method.settings,
             self.numbers["epsilon"]: "target_epsilon" in method.settings,
-            self.numbers["seed"]: method.double,
+            self.numbers["seed"]: bool(method.estimates),
             self.which_actions: method.learns_q,
         }
         for control, is_shown in shown.items():

@@ -8,10 +8,10 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from engine.errors import InputError
+from engine.methods import METHODS
+from engine.methods.common.method import Family
 from engine.settings.conditions import convergence_notes
-from engine.settings.labels import SYMBOLS
-from engine.settings.methods import METHODS, Family
-from engine.settings.options import Settings
+from engine.settings.options import SETTINGS, Settings
 from gui.widgets.fields import Choice, NumberField, ShareField, Switch
 from gui.widgets.layouts import Fold, boxed, column, form, retitle
 from gui.widgets.text import Complaint, Note, tip
@@ -19,28 +19,17 @@ from gui.widgets.text import Complaint, Note, tip
 Apply = Callable[[str, Any, int | None], None]
 """Takes a setting's name, its value, and the number of the drag. It may raise an InputError."""
 
-_IN_VIEW = ("method", "sweep", "policy", "alpha", "epsilon", "gamma")
-_CHOICES = {
-    "policy": {
-        "random": "random",
-        "optimal": "optimal",
-        "learned": "the one just learned",
-        "painted": "painted on the grid",
-    },
-    "sweep": {"synchronous": "synchronous", "in-place": "in place"},
-    "alpha_schedule": {
-        "constant": "constant",
-        "1/n": "1/n",
-        "decaying": "decaying",
-        "settling": "held, then settling",
-    },
-    "epsilon_schedule": {
-        "constant": "constant",
-        "decaying": "decaying by episode",
-        "visits": "by a state's visits",
-    },
-}
-_BLANKS = {"target_epsilon": "same as ε", "episodes": "automatic"}
+_SHARES = ("alpha", "epsilon", "gamma")
+"""Those that get a slider, below the other settings that are in view."""
+_ORDER = dict.fromkeys(
+    [
+        *(name for name, about in SETTINGS.items() if about.in_view and name not in _SHARES),
+        *_SHARES,
+        "initial",
+        "seed",
+        *SETTINGS,
+    ]
+)
 
 
 def method_choice(families: Sequence[Family] = tuple(Family)) -> Choice:
@@ -50,7 +39,7 @@ def method_choice(families: Sequence[Family] = tuple(Family)) -> Choice:
         titles |= {family: f"— {family.value} —"} | {
             m.name: m.title for m in METHODS.values() if m.family is family
         }
-    choice = Choice("Method", str(Settings.model_fields["method"].description), titles)
+    choice = Choice("Method", SETTINGS["method"].description, titles)
     model = choice.model()
     assert isinstance(model, QStandardItemModel)
     for place, key in enumerate(titles):
@@ -62,19 +51,17 @@ def method_choice(families: Sequence[Family] = tuple(Family)) -> Choice:
 
 
 def _control(name: str) -> Choice | ShareField | NumberField | Switch:
-    field = Settings.model_fields[name]
-    title, tooltip = str(field.title), str(field.description)
+    about = SETTINGS[name]
+    title, tooltip = about.title, about.description
     if name == "method":
         return method_choice()
-    if name in _CHOICES:
-        return Choice(title, tooltip, _CHOICES[name])
-    if name in ("alpha", "epsilon", "gamma"):
-        return ShareField(title, tooltip, 0.01 * (name == "alpha"))
-    return (
-        Switch(title, tooltip)
-        if field.annotation is bool
-        else NumberField(title, tooltip, _BLANKS.get(name, ""))
-    )
+    if about.choices:
+        return Choice(title, tooltip, dict(about.choices))
+    if name in _SHARES:
+        return ShareField(title, tooltip, 0.01 if name == "alpha" else 0.0)
+    if isinstance(about.default, bool):
+        return Switch(title, tooltip)
+    return NumberField(title, tooltip, about.blank)
 
 
 class SettingsForm(QWidget):
@@ -88,14 +75,13 @@ class SettingsForm(QWidget):
         self.common, rare = form(), form()
         self.controls: dict[str, Any] = {}
         self._forms: dict[str, QFormLayout] = {}
-        for name in dict.fromkeys((*_IN_VIEW, "initial", "seed", *Settings.model_fields)):
+        for name in _ORDER:
             if name in without:
                 continue
             control = self.controls[name] = _control(name)
-            title = (
-                f"{Settings.model_fields[name].title} {SYMBOLS.get(name, '') * (name in _IN_VIEW)}"
-            )
-            self._forms[name] = self.common if name in _IN_VIEW else rare
+            about = SETTINGS[name]
+            title = f"{about.title} {about.symbol}" if about.in_view else about.title
+            self._forms[name] = self.common if about.in_view else rare
             self._forms[name].addRow("" if isinstance(control, Switch) else title.strip(), control)
             control.entered.connect(
                 lambda value, gesture=None, name=name: self._enter(name, value, gesture)
@@ -114,8 +100,8 @@ class SettingsForm(QWidget):
             self._forms[name].setRowVisible(control, name in in_effect)
             control.show_value(getattr(settings, name))
         if "episodes" in self.controls:
-            field = Settings.model_fields["episodes"]
-            words = str(field.title), str(field.description)
+            field = SETTINGS["episodes"]
+            words = field.title, field.description
             if settings.algorithm.sweeps:
                 words = "Sweeps", "How many sweeps to make. By default, until one changes nothing."
             retitle(self._forms["episodes"], self.controls["episodes"], *words)

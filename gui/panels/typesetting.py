@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from html import escape
 
-from engine.explain.equations import Sum
+from engine.notation.equations import Sum
 from engine.notation.symbols import Piece, Role
 from gui.theme import Theme
 

@@ -17,8 +17,14 @@ from PySide6.QtWidgets import (
 
 import engine
 from engine import METHODS, Run
-from engine.charts.overlays import Layer
+from engine.charts.overlays import layers_of
 from engine.charts.run_charts import Plotted
+from engine.core.acting import act
+from engine.core.updating import td_target, update_q
+from engine.core.values import mean_q
+from engine.jit.marks import compiled
+from engine.methods.common.backups import every_action, to_next_actions
+from engine.notation.equations import UpdateRule
 from engine.notation.symbols import Role
 from engine.wording import signed
 from engine.worlds.grid import Kind
@@ -99,20 +105,14 @@ def test_every_method_steps_and_runs_with_every_view(user, method):
     assert user.run_state.clock.episodes >= 10
     assert user.truth().title in user.window.truth.text
     seen = set()
-    for layer in (
-        Layer.ESTIMATE,
-        Layer.TRUE,
-        Layer.ERROR,
-        Layer.VISITS,
-        *[Layer.FIRST, Layer.SECOND] * method.double,
-    ):
-        user.choose(user.pages.world_panel.layer, layer.value)
+    for title in layers_of(method).values():
+        user.choose(user.pages.world_panel.layer, title)
         seen.add(pixels(user.view).tobytes())
     user.choose(user.pages.world_panel.layer, "Estimates")
     for name in ("Wedges", "Greedy Path", "Optimal Route and Unreachable Cells"):
         user.command(name)
         seen.add(pixels(user.view).tobytes())
-    assert len(seen) == 7 + 2 * method.double
+    assert len(seen) == 7 + len(method.estimates) + len(method.overlays)
     for plotted in (Plotted.REWARDS, Plotted.LENGTH, Plotted.RMS_ERROR):
         user.choose(user.pages.timeline.choice, plotted.title_for(user.run_state.settings))
         user.wait(lambda: user.pages.timeline.plot.chart.series[0].y.size > 1)
@@ -322,8 +322,19 @@ def test_every_control_has_a_name_and_a_tooltip_and_no_shortcut_is_taken_twice(u
 
 def test_a_new_one_step_method_needs_no_change_to_the_window(qtbot, tmp_path, monkeypatch):
     """This one values the future as random play would."""
+
+    @compiled
+    def wary_step(agent):
+        s, a, r, s_next, terminated = act(agent)
+        update_q(agent, s, a, td_target(agent, r, 0.0 if terminated else mean_q(agent, s_next)))
+
     wary = replace(
-        METHODS["q-learning"], name="wary", title="Wary", rule="mean_value", future="mean Q($s2, a)"
+        METHODS["q-learning"],
+        name="wary",
+        title="Wary",
+        step=wary_step,
+        equation=UpdateRule("Q($s, $a)", future="mean Q($s2, a)"),
+        diagram=to_next_actions(used=every_action, joined="Σ"),
     )
     monkeypatch.setitem(METHODS, "wary", wary)
     user = User(tmp_path)
@@ -337,6 +348,8 @@ def test_a_new_one_step_method_needs_no_change_to_the_window(qtbot, tmp_path, mo
         user.session.explanation.before.q[record.next_state].mean()
     )
     assert ("mean" in words(step.symbols), "Wary" in words(step.others)) == (True, True)
+    (s_next,) = user.session.explanation.diagram.children
+    assert (s_next.joined, [action.role for action in s_next.children]) == ("Σ", [Role.FUTURE] * 4)
     user.leave()
 
 

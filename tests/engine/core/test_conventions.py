@@ -12,8 +12,8 @@ from engine import METHODS, InputError, Measure, Run, Settings, load_world, solv
 from engine.core.records import NO_STATE, Tick
 from engine.exact.solving import greedy_return
 from engine.tasks.defaults import resolve
-from engine.tasks.lengths import usual_episodes
 from engine.tasks.preparing import truth_for
+from engine.tasks.task import usual_episodes
 from engine.worlds import edits
 from engine.worlds.generators import maze
 from engine.worlds.moves import COMPASS
@@ -111,7 +111,7 @@ def test_a_cut_episode_bootstraps_from_where_it_was_cut_and_not_from_the_restart
     chain = graph(("A", "go", "B", 0), ("B", "go", "C", 0), ("C", "go", None, 0))
     run = start(chain, method=method, initial=8, max_steps=2, gamma=0.5, alpha=1, policy="random")
     _, truncated, after = records(run, steps=3)
-    assert (truncated["cut"], truncated["next_state"], truncated["target"]) == (True, 2, 4)
+    assert (truncated["truncated"], truncated["next_state"], truncated["target"]) == (True, 2, 4)
     assert (after["episode"], after["state"], run.status.truncations) == (2, 0, 1)
 
 
@@ -227,7 +227,7 @@ def test_rollout_simulates_the_random_policy_and_takes_the_best():
     world = grid("S../.#./..G")
     run = start(world, method="rollout", simulations=4000)
     run.advance(ticks=4)
-    estimates, errors = run.q[0], run.tables.standard_errors[0]
+    estimates, errors = run.q[0], run.tables.by_action("standard_errors")[0]
     assert (np.abs(estimates - solve(world, policy="random").q[0]) < 4 * errors).all()
     assert errors.max() < 1
     assert records(run, steps=1)[0]["action"] == estimates.argmax()

@@ -13,8 +13,8 @@ from engine.export.frames import next_updates
 from engine.files.reading import read_any
 from engine.files.writing import world_text
 from engine.notation.symbols import NOTATIONS, Role
-from engine.tasks.lengths import goal_for
 from engine.tasks.preparing import truth_for
+from engine.tasks.task import goal_for
 from engine.worlds.world import compile_world
 from tests.support import graph, grid, grids, records, small_graphs
 

@@ -155,7 +155,7 @@ def test_7_acting_on_v_needs_the_model():
     beside = lesson.world.state((3, 6))
     assert engine.solve(lesson.world).values[beside] == -9
     assert lesson.world.cell(by_v.mdp.branches(beside, RIGHT)[0].next_state) == (1, 7)
-    assert (by_v.looks_ahead, by_q.looks_ahead) == (True, False)
+    assert (by_v.method.looks_ahead, by_q.method.looks_ahead) == (True, False)
     assert [(len(route(m).states), route(m).ending) for m in (by_v, by_q)] == [
         (16, Ending.ENDS)
     ] * 2

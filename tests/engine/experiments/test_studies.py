@@ -12,6 +12,7 @@ from engine.experiments.figures import chart_of
 from engine.experiments.lessons import Figure
 from engine.experiments.running import run_studies
 from engine.experiments.study import Study
+from engine.tasks.preparing import truth_for
 from engine.worlds import generators
 
 CLIFF = load_world("cliff")
@@ -39,6 +40,37 @@ def test_means_and_intervals_are_those_of_the_single_runs():
     assert result.late(Measure.RETURN) == pytest.approx(
         (late.mean(), student * late.std(ddof=1) / np.sqrt(10))
     )
+
+
+TURNS = {
+    "plain": (CLIFF, {"max_steps": 40}),
+    "exits and slip": (load_world("grid-4x3"), {"exploring_starts": True}),
+    "schedules": (
+        CLIFF,
+        {"alpha_schedule": "decaying", "epsilon_schedule": "visits", "max_steps": 40},
+    ),
+    "a graph": (load_world("maximization-bias"), {"alpha_schedule": "settling", "alpha_hold": 2}),
+}
+
+
+@pytest.mark.parametrize("case", TURNS)
+@pytest.mark.parametrize("method", [m.name for m in engine.METHODS.values() if not m.uses_model])
+def test_runs_that_take_turns_are_the_single_runs(method, case):
+    """With 100 runs, all but the first go four at a time, and the last three together."""
+    world, settings = TURNS[case]
+    measures = ["return", "estimate"] if case == "a graph" else ["return", "rms-error"]
+    (result,) = compare(world, runs=100, episodes=6, method=method, measures=measures, **settings)
+    runs = [Run(world, Settings(method=method, **settings), index=index) for index in range(100)]
+    for run in runs:
+        run.advance(episodes=6)
+    truth = truth_for(runs[0].task)
+    lasts = [
+        r.values[0] if case == "a graph" else truth.rms_error(r.tables.estimates) for r in runs
+    ]
+    returns = [run.curve.points("discounted").mean for run in runs]
+    assert result.steps == sum(run.steps for run in runs)
+    assert result.means(Measure.RETURN) == pytest.approx(np.mean(returns, axis=0), rel=1e-12)
+    assert result.final(result.study.measures[1])[0] == pytest.approx(np.mean(lasts), rel=1e-12)
 
 
 def test_different_seeds_share_no_runs():

@@ -1,17 +1,16 @@
+import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
 from engine import METHODS, Run, Settings, load_world
 from engine.core.records import NO_STATE, Tick, Why
 from engine.explain.cells import state_facts
-from engine.explain.equations import symbols
 from engine.explain.explanation import Explanation
-from engine.explain.pseudocode import pseudocode
 from engine.explain.worksheets import worksheet
 from engine.export.frames import next_updates
 from engine.notation.symbols import NOTATIONS, Role
 from engine.tasks.preparing import truth_for
-from tests.support import DOWN, RIGHT, UP, UP_RIGHT, grid
+from tests.support import DOWN, RIGHT, UP, UP_RIGHT, grid, pseudocode, symbols
 
 WORLD = grid(
     "..A./.#C./S..G", slip=0.2, gusts=True, wind=". ^1 . .", cells={"A": {"reward": -2, "noise": 1}}
@@ -46,8 +45,7 @@ def test_the_numbers_on_show_are_the_recorded_ones_and_add_up(method, seed):
         assert step.diagram.children
         assert set(step.phases) <= lines
         assert all(text(line) for notation in NOTATIONS.values() for line in step.symbols(notation))
-        if step.can_be_asked:
-            assert (step.before.estimates == before.estimates).all()
+        assert (step.before.estimates == before.estimates).all()
         if record.kind in (Tick.LEARN, Tick.UPDATE):
             (r, gamma, future, target), (_, old, error), (_, alpha, _, new) = (
                 [piece for piece in line.pieces if piece.value is not None] for line in step.sums
@@ -69,10 +67,11 @@ def test_the_numbers_on_show_are_the_recorded_ones_and_add_up(method, seed):
             )
         elif record.kind == Tick.BACKUP:
             values = [line.pieces[-1].value for line in step.sums[:-1]]
-            read = run.task.mdp.look_ahead(step.run_state.read_by_backups, 0.9)
+            read = run.task.mdp.look_ahead(step.before.rows["previous"], 0.9)
             assert values == pytest.approx(read[record.state])
+            chances = step.working.chances()
             assert record.new == pytest.approx(
-                max(values) if step.chances is None else step.chances @ values
+                max(values) if chances is None else np.dot(chances, values)
             )
 
 

@@ -7,12 +7,11 @@ import pytest
 
 from engine import METHODS, Run, Settings
 from engine.core.records import NO_ACTION, Tick
-from engine.explain.diagrams import Shape
-from engine.explain.equations import symbols
 from engine.explain.explanation import Explanation
-from engine.explain.pseudocode import Phase, pseudocode
+from engine.notation.diagrams import Shape
+from engine.notation.pseudocode import Phase
 from engine.notation.symbols import NOTATIONS, Role
-from tests.support import graph
+from tests.support import graph, pseudocode, symbols
 
 SARSA = "Q(St, At) ← Q(St, At) + α [Rt+1 + γ Q(St+1, At+1) − Q(St, At)]"
 TD = "V(St) ← V(St) + α [Rt+1 + γ V(St+1) − V(St)]"

@@ -5,30 +5,40 @@ the ways out of a state. So it keeps its digits where episodes are very long, an
 0 shows that the data never leave a set of states, which then keep the values they had.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from engine.arrays import Floats, Integers
 from engine.core.records import NO_STATE
 from engine.jit.marks import allocating
 
-NEXT, COUNT = 0, 1
+
+class Counted(NamedTuple):
+    """What has followed each state, as linked lists. Item 0 is in none, and ends each."""
+
+    first: Integers
+    """By state, as is the next."""
+    reward_sums: Floats
+    next_states: Integers
+    """By item, as are the next two."""
+    counts: Integers
+    links: Integers
 
 
 @allocating
-def _visited_in_order(successors: Integers, starts: Integers) -> Integers:
+def _visited_in_order(first: Integers, starts: Integers) -> Integers:
     """Starts come last: falls lead to them from anywhere, which would fill every row."""
-    visited = successors[:, 0, COUNT] > 0
+    visited = first > 0
     is_start = np.zeros(len(visited), np.bool_)
     is_start[starts] = True
     return np.concatenate((np.flatnonzero(visited & ~is_start), np.flatnonzero(visited & is_start)))
 
 
 @allocating
-def solve_counts(
-    successors: Integers, reward_sums: Floats, starts: Integers, gamma: float, values: Floats
-) -> None:
+def solve_counts(counted: Counted, starts: Integers, gamma: float, values: Floats) -> None:
     """Write into `values` the V with n(s) V(s) = Σ R + γ Σ n(s, s') V(s') for each visited s."""
-    states = _visited_in_order(successors, starts)
+    states = _visited_in_order(counted.first, starts)
     size = len(states)
     rank = np.full(len(values), -1, np.int64)
     rank[states] = np.arange(size)
@@ -37,10 +47,15 @@ def solve_counts(
     first = np.zeros(size + 1, np.int64)
     columns, weights = np.empty(size, np.uint32), np.empty(size)
     for i in range(size):
-        known[i] = reward_sums[states[i]]
+        known[i] = counted.reward_sums[states[i]]
         low = high = i
-        for slot in successors[states[i]]:
-            after, count = slot[NEXT], slot[COUNT]
+        item = counted.first[states[i]]
+        while item:
+            after, count, item = (
+                counted.next_states[item],
+                counted.counts[item],
+                counted.links[item],
+            )
             onward = 0.0 if after == NO_STATE else gamma * count
             leak[i] += count - onward
             if onward and rank[after] < 0:

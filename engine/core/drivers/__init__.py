@@ -1,1 +1,0 @@
-"""One tick of each kind of method. A driver module has `tick` and `restart`, both taking the rule."""

@@ -1,0 +1,85 @@
+"""Policies. Each is the policy in one state, and has `choose`, `probability` and `expected_q`."""
+
+from typing import NamedTuple
+
+from engine.core.action_sets import SET_WIDTH, any_of, member, size
+from engine.core.agent import Agent, Reader
+from engine.core.rng import below, comes_up
+from engine.core.schedules import exploration
+from engine.core.state import Row
+from engine.core.values import (
+    action_count,
+    best_on_grid,
+    choice_count,
+    is_narrow,
+    keeps_greedy,
+    max_q,
+    mean_q,
+)
+from engine.jit.marks import compiled, unsigned, with_compiled_methods
+
+
+@compiled
+def _is_greedy(row: Row, a: int) -> bool:
+    return bool(row.greedy[a // SET_WIDTH] >> a % SET_WIDTH & 1)
+
+
+@compiled
+def _any_greedy(row: Row, bits: int) -> int:
+    n, which = int(below(bits, row.ties)), 0
+    while which < len(row.greedy) - 1 and n >= size(row.greedy[which]):
+        n -= int(size(row.greedy[which]))
+        which += 1
+    return unsigned(which * SET_WIDTH + member(row.greedy[which], n))
+
+
+@with_compiled_methods
+class EpsilonGreedy(NamedTuple):
+    """With chance ε it takes any action, and otherwise any greedy one.
+
+    For a method that learns Q the greedy actions are the best by Q. For the others they are given.
+    """
+
+    agent: Reader
+    state: int
+    epsilon: float
+
+    def choose(self, bits: int) -> int:
+        """One draw decides both whether to explore and which action to take."""
+        agent, s = self.agent, self.state
+        row: Row = agent.rows[s]
+        explores = comes_up(bits, self.epsilon)
+        if not agent.mode.watched and is_narrow(agent):
+            # With no branch for the processor to guess wrong, the runs that take turns overlap.
+            greedy = int(row.greedy[0])
+            if not keeps_greedy(agent):
+                greedy = best_on_grid(agent, s, row.q)[1]
+            return any_of(greedy | ((1 << action_count(agent, s)) - 1) * explores, bits)
+        if explores:
+            return below(bits, action_count(agent, s))
+        return unsigned(row.best) if row.ties == 1 else _any_greedy(row, bits)
+
+    def probability(self, a: int) -> float:
+        """π(a|s), in a run that is watched."""
+        row: Row = self.agent.rows[self.state]
+        greedy_share = 1 / row.ties if _is_greedy(row, a) else 0.0
+        return (1 - self.epsilon) * greedy_share + self.epsilon * (1 / row.actions)
+
+    def expected_q(self) -> float:
+        """Σ_a π(a|s) Q(s, a)"""
+        agent, s = self.agent, self.state
+        row: Row = agent.rows[s]
+        if agent.mode.learns_q:
+            exploiting = (1.0 - self.epsilon) * max_q(agent, s)
+        else:
+            total = 0.0
+            for a in range(choice_count(agent, s)):
+                total += row.q[a] if _is_greedy(row, a) else 0.0
+            exploiting = (1.0 - self.epsilon) * total / row.ties
+        return exploiting + self.epsilon * mean_q(agent, s)
+
+
+@compiled
+def behaviour(agent: Agent, s: int) -> EpsilonGreedy:
+    """The policy that the agent acts by."""
+    return EpsilonGreedy(agent, s, exploration(agent, s))

@@ -1,0 +1,113 @@
+"""One tick of a method, with the end of an episode and the start of the next."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from engine.core.acting import act, choose_ahead, choose_next, hold, start_episode
+from engine.core.agent import Agent
+from engine.core.episode_log import log_episode
+from engine.core.recording import open_record, record_next_action
+from engine.core.records import NO_ACTION, Why
+from engine.jit.marks import compiled
+
+Hook = Callable[[Agent], None]
+LateUpdate = Callable[[Agent], bool]
+
+
+@compiled
+def nothing(agent: Agent) -> None:
+    """For a hook that a method has no use for."""
+
+
+@compiled
+def no_late_update(agent: Agent) -> bool:
+    return False
+
+
+class Algorithm(NamedTuple):
+    """The compiled part of a method. `Method` says what each of these is."""
+
+    step: Hook
+    end_episode: Hook
+    late_update: LateUpdate
+    learns_q: bool
+    chooses_first: bool
+    takes_turns: bool
+
+
+class Ticking(NamedTuple):
+    """A method, ready for the loop."""
+
+    prepare: Hook
+    """Does ahead of time what part of the next tick it can. Shorter pieces of work overlap better."""
+    tick: Callable[[Agent], bool]
+    """Makes one tick. Returns whether that finished an episode."""
+    restart: Hook
+    """Cuts the episode short, as the agent's cell was built over."""
+
+
+@compiled
+def _next_episode(agent: Agent) -> None:
+    status = agent.status
+    log_episode(agent, status.discounted, status.rewards)
+    start_episode(agent)
+
+
+@compiled
+def _awaits_next_key(agent: Agent) -> bool:
+    """While the user drives, A′ is not known until the next key. So the move is made, and held."""
+    status = agent.status
+    is_driven = status.action != NO_ACTION and status.why == Why.DRIVEN.value
+    if agent.mode.plain or status.held or not is_driven:
+        return False
+    move = act(agent)
+    hold(agent, move)
+    if move.terminated or status.truncated:
+        return False
+    choose_next(agent)  # This draw is part of every saved run.
+    status.action = NO_ACTION
+    record_next_action(agent, NO_ACTION)
+    return True
+
+
+@compiled
+def _never(agent: Agent) -> bool:
+    return False
+
+
+@cache
+def ticking(algorithm: Algorithm) -> Ticking:
+    step, end_episode, late_update = algorithm.step, algorithm.end_episode, algorithm.late_update
+    waits = late_update is not no_late_update
+    pauses = _awaits_next_key if algorithm.chooses_first and not waits else _never
+
+    @compiled
+    def tick(agent: Agent) -> bool:
+        status, finished = agent.status, False
+        open_record(agent)
+        if waits and status.over:
+            finished = not late_update(agent)
+        elif not pauses(agent):
+            step(agent)
+            if status.over:
+                end_episode(agent)
+                finished = not waits
+        status.ticks += 1
+        if finished:
+            _next_episode(agent)
+        return finished
+
+    @compiled
+    def restart(agent: Agent) -> None:
+        status = agent.status
+        status.held = False
+        if not status.length:
+            start_episode(agent)
+        elif not status.over:
+            status.over = status.truncated = True
+            end_episode(agent)
+            if not waits:
+                _next_episode(agent)
+
+    return Ticking(nothing if algorithm.chooses_first else choose_ahead, tick, restart)

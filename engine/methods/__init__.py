@@ -1,0 +1,41 @@
+"""The methods, one module each. All else learns of them from this list."""
+
+from collections.abc import Mapping
+
+from engine.methods import (
+    after_the_episode,
+    batch_td,
+    double_q,
+    expected_sarsa,
+    monte_carlo,
+    policy_evaluation,
+    policy_iteration,
+    q_learning,
+    rollout,
+    sarsa,
+    td,
+    value_iteration,
+)
+from engine.methods.common.method import Method
+
+METHODS: Mapping[str, Method] = {
+    method.name: method
+    for method in (
+        sarsa.SARSA,
+        q_learning.Q_LEARNING,
+        expected_sarsa.EXPECTED_SARSA,
+        double_q.DOUBLE_Q,
+        after_the_episode.SARSA_EPISODIC,
+        monte_carlo.MC_CONTROL,
+        td.TD,
+        after_the_episode.TD_EPISODIC,
+        monte_carlo.MC_FIRST_VISIT,
+        monte_carlo.MC_EVERY_VISIT,
+        batch_td.BATCH_TD,
+        monte_carlo.BATCH_MC,
+        policy_evaluation.POLICY_EVALUATION,
+        policy_iteration.POLICY_ITERATION,
+        value_iteration.VALUE_ITERATION,
+        rollout.ROLLOUT,
+    )
+}

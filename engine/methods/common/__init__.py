@@ -1,0 +1,1 @@
+"""What several methods share. The methods themselves are one folder up."""

@@ -1,0 +1,184 @@
+"""What a method is: all that the loop, the window and the command line ask of one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import Any, ClassVar
+
+from engine.arrays import Flags, Floats, Records
+from engine.core.state import Status
+from engine.core.ticking import Algorithm, Hook, LateUpdate, no_late_update, nothing
+from engine.errors import InputError
+from engine.exact.truth import Truth
+from engine.mdp.table import Mdp
+from engine.methods.common.learned import Learned, Names, Table
+from engine.methods.common.limits import Limit
+from engine.methods.common.settings import declared_in
+from engine.methods.common.verdicts import Verdict
+from engine.methods.common.working import Diagram, Working
+from engine.notation.equations import Equation
+from engine.notation.pseudocode import CodeLine, code_lines
+
+OwnParameters = Callable[[Mdp, Any, Flags | None], Any]
+_SHORTEST_LIMIT = 200
+
+
+class Family(Enum):
+    """The groups in which the methods are listed."""
+
+    CONTROL = "Control"
+    PREDICTION = "Prediction"
+    MODEL = "With the model"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class Method(ABC):
+    """One method. Most are a `Control` or a `Prediction`, and only fill in fields.
+
+    A parameter named `settings` is a run's Settings, which has every method's own.
+    """
+
+    name: str
+    title: str
+    summary: str
+    colour: str
+
+    # What it does
+    step: Hook
+    """One tick of an episode."""
+    end_episode: Hook = nothing
+    """Follows an episode's last move, within the same tick."""
+    late_update: LateUpdate = no_late_update
+    """One tick after an episode's last move. Returns whether another is to come."""
+    chooses_first: bool = False
+    """It chooses A′ before it updates, and then takes that action."""
+    converges_to: Limit
+
+    # What it keeps. Each class lists annotated fields, which start at 0 and are checkpointed.
+    row_fields: tuple[type, ...] = ()
+    """For each state, in `agent.rows`."""
+    status_fields: tuple[type, ...] = ()
+    """For the run, in `agent.status`."""
+    entry_fields: tuple[type, ...] = ()
+    """For each item of `agent.entries`, a list with room for `entries_needed`."""
+    entries_needed: Callable[[Mdp, Any, int], int] = lambda mdp, settings, in_use: 0
+    """It may raise an InputError."""
+    estimates: tuple[Table, ...] = ()
+    """Fields of its rows that it learns in place of Q. They start at the initial value."""
+    overlays: tuple[Table, ...] = ()
+    """Others that are worth a look."""
+
+    # What can be set
+    own_settings: tuple[type, ...] = ()
+    """Classes that declare settings, as `CommonSettings` does."""
+    own_parameters: OwnParameters = lambda mdp, settings, policy: 0
+    """Makes `agent.own`, from the table, the settings and the policy to evaluate."""
+    defaults: Mapping[str, object] = field(default_factory=dict)
+    """They also win over the suggestions of a world that suggests another method."""
+    step_limit: int = 0
+    """If it cuts episodes short by default, the longest that it lets them be."""
+
+    # How it is shown
+    equation: Equation
+    pseudocode: str | Callable[[Any], str]
+    """As `code_lines` reads it, or a function of the settings that gives that."""
+    diagram: Diagram
+    working: type[Working] = Working
+    one_step: bool = False
+    """It differs from the others of its family that are, in its target alone."""
+
+    family: ClassVar[Family]
+    common_settings: ClassVar[frozenset[str]]
+    learns_q: ClassVar[bool] = False
+    """Whether its estimates are of actions rather than of states."""
+    looks_ahead: ClassVar[bool] = False
+    """Whether it keeps no action values, so that those on show are worked out from V."""
+    sweeps: ClassVar[bool] = False
+    """Whether it goes through the states with no agent, until nothing changes."""
+    averages: ClassVar[bool] = False
+    """Whether its step size is 1/n, whatever the settings say."""
+    refits: ClassVar[bool] = False
+    """Whether its late updates start afresh, so that only the last episode's count."""
+    episode_word: ClassVar[str] = "episode"
+    step_word: ClassVar[str] = "step"
+
+    def __repr__(self) -> str:
+        return f"<method {self.name}>"
+
+    @property
+    def uses_model(self) -> bool:
+        return self.family is Family.MODEL
+
+    @property
+    def follows_policy(self) -> bool:
+        return "policy" in self.settings
+
+    @property
+    def waits(self) -> bool:
+        """Whether it learns nothing until an episode has ended."""
+        return self.late_update is not no_late_update
+
+    @cached_property
+    def settings(self) -> frozenset[str]:
+        """The names of the settings that make a difference to it."""
+        return self.common_settings | {
+            "method",
+            "gamma",
+            "episodes",
+            *declared_in(*self.own_settings),
+        }
+
+    @property
+    def algorithm(self) -> Algorithm:
+        hooks = self.step, self.end_episode, self.late_update
+        return Algorithm(*hooks, self.learns_q, self.chooses_first, not self.uses_model)
+
+    def code_lines(self, settings: Any) -> list[CodeLine]:
+        text = self.pseudocode
+        return code_lines(text if isinstance(text, str) else text(settings))
+
+    def defaults_for(self, states: int) -> dict[str, object]:
+        """A step limit of its own grows with the world, so that the goal stays within reach."""
+        limit = {"max_steps": min(max(states, _SHORTEST_LIMIT), self.step_limit)}
+        return {**self.defaults, **(limit if self.step_limit else {})}
+
+    def suited_to(self, states: int, table: Callable[[], Mdp], settings: Any) -> dict[str, object]:
+        """Settings that were not given, and that it chooses by looking at the world."""
+        return {}
+
+    def check(self, mdp: Mdp, settings: Any) -> None:
+        """Raise an InputError if it cannot run."""
+        if self.waits and not mdp.can_end:
+            raise InputError(
+                f"{self.title} waits for an episode to end, and none can: no goal or hole can be "
+                "reached from a start. Open a way to one, or choose a method that learns at every step."
+            )
+        self.entries_needed(mdp, settings, 0)
+
+    def adapt(self, rows: Records, status: Status, settings: Any) -> None:  # noqa: B027
+        """Bring its own fields up to date, after the world or the settings changed in mid-run."""
+
+    @abstractmethod
+    def usual_episodes(self, mdp: Mdp, settings: Any, policy: Flags | None) -> int:
+        """How many it takes to learn a world."""
+
+    @abstractmethod
+    def verdict(
+        self, learned: Learned, truth: Truth, names: Names, settled: bool, worth: float | None
+    ) -> Verdict:
+        """Whether it has converged. `worth` is the greedy policy's return, if that is known."""
+
+    def known(self, learned: Learned) -> Flags:
+        """The states whose value says something."""
+        return learned.mdp.live & ((learned.rows["visits"] > 0) | bool(learned.settings.initial))
+
+    def tried(self, learned: Learned) -> Flags:
+        """States by actions: whether the value on show rests on anything but the initial value."""
+        counts = learned.rows["visits"][:, None] if self.looks_ahead else learned.updates
+        return (counts > 0) & learned.mdp.available
+
+    def reported(self, learned: Learned, own: Any) -> Floats:
+        """The values to give as a run's result. `own` is its own parameters."""
+        return learned.values

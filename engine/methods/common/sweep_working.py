@@ -1,0 +1,170 @@
+"""A backup from the model, written out and drawn."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from engine.core.records import Tick
+from engine.mdp.table import Branch
+from engine.methods.common.learned import Table
+from engine.methods.common.outcomes import leads_to
+from engine.methods.common.working import Highlight, Working
+from engine.notation.diagrams import Node, Shape
+from engine.notation.equations import Line, Sum, change_sum
+from engine.notation.symbols import Notation, Piece, Role, Rounding
+from engine.wording import signed
+
+_MOST_TERMS = 3
+
+
+class BellmanRule(NamedTuple):
+    """V(s) ← some combination, over the actions, of Σ p [r + γ V(s′)]"""
+
+    over_actions: str
+
+    def __call__(self, settings: Any, notation: Notation, table: int = 0) -> list[Line]:
+        new, old = ("V", "V") if settings.sweep == "in-place" else ("V_{k+1}", "V_{k}")
+        return [
+            [
+                notation.piece(f"{new}($s)", Role.NEW),
+                Piece(f" {notation.assigns} "),
+                notation.piece(self.over_actions + " Σ_{s′,r} p(s′, r|$s, a) ["),
+                Piece("r", Role.REWARD),
+                Piece(" + γ "),
+                Piece(f"{old}(s′)", Role.FUTURE),
+                Piece("]"),
+            ]
+        ]
+
+
+def by_kind_of_sweep(text: str) -> Callable[[Any], str]:
+    """Pseudocode that is written for synchronous sweeps. In place, it loses the sweep's number."""
+    in_place = text.replace("sweep k", "sweep").replace("_{k+1}", "").replace("_{k}", "")
+    return lambda settings: in_place if settings.sweep == "in-place" else text
+
+
+def _action_values(work: Working) -> list[float]:
+    """As the loop found them."""
+    return list(work.after.rows[work.state].q[: work.after.mdp.action_counts[work.state]].tolist())
+
+
+def _chances(work: Working) -> list[float]:
+    policy = work.after.policy_in(work.state, work.record.target_epsilon)
+    return [float(policy.probability(a)) for a in range(len(_action_values(work)))]
+
+
+def _over_outcomes(work: Working, used: Sequence[bool], joined: str) -> Node:
+    actions = []
+    for a, is_used in enumerate(used):
+        role = Role.FUTURE if is_used else None
+        branches = work.after.mdp.branches(work.state, a)[:_MOST_TERMS]
+        ends = tuple(Node(Shape.TERMINAL if b.ends else Shape.STATE, role) for b in branches)
+        actions.append(Node(Shape.ACTION, role, ends))
+    return Node(Shape.STATE, Role.OLD, tuple(actions), joined)
+
+
+def over_the_best(work: Working) -> Node:
+    values = _action_values(work)
+    best = max(values)
+    return _over_outcomes(work, [value == best for value in values], "max")
+
+
+def over_the_policy(work: Working) -> Node:
+    return _over_outcomes(work, [chance > 0 for chance in _chances(work)], "Σ")
+
+
+class BackupWorking(Working):
+    """A backup that takes the best action's value, or an escape from false values."""
+
+    @property
+    def in_place(self) -> bool:
+        return bool(self.after.settings.sweep == "in-place")
+
+    @property
+    def escapes(self) -> bool:
+        return bool(self.record.kind == Tick.ESCAPE)
+
+    def chances(self) -> list[float] | None:
+        """Of each action, for a backup that averages over a policy."""
+        return None
+
+    def heading(self) -> str:
+        if self.escapes:
+            return "The sweeps have stalled at false values, and start again from below"
+        return f"Sweep {self.record.episode:,}: backup of {self.names.state_name(self.state)}"
+
+    def _terms(self, branches: list[Branch], f: Rounding) -> Line:
+        if len(branches) > _MOST_TERMS:
+            return [Piece(f"Σ over {len(branches)} outcomes")]
+        terms: Line = []
+        for branch in branches:
+            future = 0.0 if branch.ends else self.before.rows[branch.next_state].previous
+            term = [
+                f.piece(branch.reward, Role.REWARD),
+                Piece(f" + {signed(self.record.gamma)} × "),
+            ]
+            term.append(f.piece(future, Role.FUTURE, True))
+            if len(branches) > 1:
+                opening = f"{' + ' if terms else ''}{signed(branch.probability, 3)} ["
+                term = [Piece(opening), *term, Piece("]")]
+            terms += term
+        return terms
+
+    def action_sums(self, chances: list[float] | None) -> list[Sum]:
+        """Each action's value, with the terms that the loop added up."""
+        values, sums = _action_values(self), []
+        f = Rounding(values)
+        for a, name in enumerate(self.names.action_names(self.state)):
+            terms = self._terms(self.after.mdp.branches(self.state, a), f)
+            title = name if chances is None else f"{name}, π {signed(chances[a], 3)}"
+            result = [f.equals(values[a]), f.piece(values[a], Role.TARGET)]
+            sums.append(Sum(title, Role.PLAIN, [*terms, *result]))
+        return sums
+
+    def sums(self) -> list[Sum]:
+        if self.escapes:
+            return [change_sum(self.record, f"V({self.names.state_name(self.state)})")]
+        return [*self.action_sums(self.chances()), change_sum(self.record)]
+
+    def remark(self) -> str:
+        if self.escapes:
+            return (
+                "At γ = 1 a loop that pays nothing gives the Bellman equation more than one "
+                "solution. So all values are lowered alike until none is too high, and those that "
+                "can loop for ever for nothing are raised to 0. From there, sweeps rise to the true one."
+            )
+        if self.in_place:
+            return "In place: it reads the newest values, this sweep's included."
+        return "Synchronous: it reads the values as they were before this sweep."
+
+    def highlights(self, diagram: Node) -> list[Highlight]:
+        mdp = self.after.mdp
+        actions = range(0 if self.escapes else mdp.action_counts[self.state])
+        onward = {b.next_state for a in actions for b in mdp.branches(self.state, a) if not b.ends}
+        return [
+            *(Highlight(Role.FUTURE, s) for s in sorted(onward)),
+            Highlight(Role.OLD, self.state),
+        ]
+
+    def question(self) -> str:
+        mdp, chances, facts = self.after.mdp, self.chances(), []
+        for a, name in enumerate(self.names.action_names(self.state)):
+            chance = "" if chances is None else f" (chance {signed(chances[a], 4)})"
+            onward = leads_to(mdp, self.names, self.state, a)
+            facts.append(f"{name}{chance} pays {signed(mdp.rewards[self.state, a])}, to {onward}")
+        return f"{self.heading()}: {'. '.join(facts)}."
+
+    def order(self) -> str:
+        if self.in_place:
+            return super().order()
+        return "each reads the values as they were before its own sweep."
+
+    def tables_given(self) -> list[Table]:
+        earlier = Table("previous", f"V before sweep {self.record.episode:,}", "")
+        return super().tables_given() if self.in_place else [earlier, *super().tables_given()]
+
+
+class ExpectationWorking(BackupWorking):
+    """A backup that averages over a policy."""
+
+    def chances(self) -> list[float] | None:
+        return _chances(self)

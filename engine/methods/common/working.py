@@ -1,0 +1,123 @@
+"""A tick, worked out. A method whose ticks are not plain TD updates replaces what it must."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from engine.core.records import NO_ACTION, NO_STATE, Record, Tick
+from engine.methods.common.learned import Learned, Names, Table
+from engine.notation.diagrams import Node
+from engine.notation.equations import Sum, update_sums
+from engine.notation.symbols import Role
+from engine.wording import signed
+
+DIGITS = 6
+"""Of the numbers in a worksheet."""
+
+
+class Highlight(NamedTuple):
+    """A state, or some of its actions, that one term of an update came from."""
+
+    role: Role
+    state: int
+    actions: tuple[int, ...] = ()
+
+
+def transition_text(names: Names, record: Record) -> str:
+    state, after = int(record.state), int(record.next_state)
+    action = names.action_names(state)[record.action]
+    onward = "the end" if after == NO_STATE else names.state_name(after)
+    if record.next_action != NO_ACTION and after != NO_STATE:
+        onward += f", then {names.action_names(after)[record.next_action]}"
+    return f"{names.state_name(state)}, {action}, reward {signed(record.reward)} → {onward}"
+
+
+@dataclass(frozen=True, eq=False)
+class Working:
+    """The last tick of a method that moves one estimate towards a target, as it goes."""
+
+    record: Record
+    before: Learned
+    after: Learned
+    names: Names
+    of_actions: bool
+    """Whether the estimates are Q and not V."""
+
+    target_name: ClassVar[str] = "target"
+    error_name: ClassVar[str] = "TD error"
+    worth: ClassVar[str] = "value"
+    """What the greedy action has most of."""
+    waits_for: ClassVar[str] = "your next move, which is its A′"
+
+    @property
+    def state(self) -> int:
+        return int(self.record.state)
+
+    @property
+    def terminated(self) -> bool:
+        return bool(self.record.next_state == NO_STATE)
+
+    @property
+    def updates(self) -> bool:
+        return self.record.kind in (Tick.LEARN, Tick.UPDATE)
+
+    def heading(self) -> str:
+        opening = "Update for step" if self.record.kind == Tick.UPDATE else "Step"
+        return f"{opening} {self.record.step:,}: {transition_text(self.names, self.record)}"
+
+    def sums(self) -> list[Sum]:
+        return update_sums(self.record, self.target_name, self.error_name) if self.updates else []
+
+    def remark(self) -> str:
+        if self.record.kind == Tick.MOVE:
+            return f"No update yet: it waits for {self.waits_for}."
+        if self.terminated:
+            return "The episode ended here, and a terminal state is worth 0."
+        return self.remark_on_target()
+
+    def remark_on_target(self) -> str:
+        """For an update whose S′ is not terminal."""
+        if self.record.truncated:
+            return (
+                "The step limit cut the episode here. That is not an end, so the target bootstraps."
+            )
+        return ""
+
+    def highlights(self, diagram: Node) -> list[Highlight]:
+        """The cells and arrows that the terms came from."""
+        record, found = self.record, []
+        if not self.updates:
+            return []
+        if record.kind == Tick.LEARN:
+            found.append(Highlight(Role.REWARD, int(record.landing)))
+        if not self.terminated:
+            found.append(
+                Highlight(Role.FUTURE, int(record.next_state), self._next_actions(diagram))
+            )
+        own = (int(record.action),) if self.of_actions else ()
+        return [*found, Highlight(Role.OLD, self.state, own)]
+
+    def _next_actions(self, diagram: Node) -> tuple[int, ...]:
+        if self.record.next_action != NO_ACTION:
+            return (int(self.record.next_action),)
+        branches = diagram.children[0].children if self.of_actions else ()
+        return tuple(a for a, branch in enumerate(branches) if branch.role)
+
+    def facts(self) -> list[str]:
+        """What a worksheet must say of this update, beyond its move, α and the table."""
+        return []
+
+    def question(self) -> str:
+        given = [f"With α = {signed(self.record.alpha, DIGITS)}", *self.facts()]
+        return f"{self.heading()}. {'; '.join(given)}."
+
+    def order(self) -> str:
+        """How a worksheet's updates bear on each other."""
+        return "each uses the results of those before it."
+
+    def tables_given(self) -> list[Table]:
+        """Those that a worksheet starts from."""
+        return [Table("q", "Q", "Q")] if self.of_actions else [Table("v", "V", "V")]
+
+
+Diagram = Callable[[Working], Node]

@@ -1,0 +1,104 @@
+"""Double Q-learning. Sutton and Barto, section 6.7.
+
+The maximum of noisy estimates is too high on average. So there are two tables: one picks the best
+next action, and the other, whose noise had no say in the pick, values it.
+"""
+
+from engine.arrays import Reals
+from engine.core.acting import act
+from engine.core.agent import Agent
+from engine.core.rng import comes_up, draw
+from engine.core.updating import td_target, td_update
+from engine.core.values import argmax, set_q
+from engine.jit.marks import compiled
+from engine.methods.common.backups import every_action, to_next_actions
+from engine.methods.common.control import Control
+from engine.methods.common.learned import Table
+from engine.methods.common.limits import optimal_q
+from engine.methods.common.working import DIGITS, Working
+from engine.notation.equations import UpdateRule
+from engine.wording import signed
+
+
+class TwoTables:
+    """What it keeps for each state. The usual `q` holds their mean, and the agent acts on that."""
+
+    q1: Reals
+    q2: Reals
+
+
+TABLES = Table("q1", "Q1", "First table, Q1"), Table("q2", "Q2", "Second table, Q2")
+
+
+@compiled
+def step(agent: Agent) -> None:
+    s, a, r, s_next, terminated = act(agent)
+    here: TwoTables = agent.rows[s]
+    there: TwoTables = agent.rows[s_next]
+
+    random_bits = draw(agent.status)  # Half of them flip the coin, and half break ties.
+    q2_learns = comes_up(random_bits, 0.5)
+    learner = here.q2 if q2_learns else here.q1
+    picker = there.q2 if q2_learns else there.q1
+    valuer = there.q1 if q2_learns else there.q2
+
+    value_next = 0.0
+    if not terminated:
+        value_next = valuer[argmax(agent, s_next, picker, random_bits)]
+    target = td_target(agent, r, value_next)
+    learner[a] = td_update(agent, s, a, learner[a], target, int(q2_learns))
+    set_q(agent, s, a, (here.q1[a] + here.q2[a]) / 2)
+
+
+def _best_by_picker(work: Working) -> list[int]:
+    picker = work.before.rows[work.record.next_state][TABLES[work.record.table].field]
+    best = max(picker[a] for a in every_action(work))
+    return [a for a in every_action(work) if picker[a] == best]
+
+
+def _picked(work: Working) -> list[int]:
+    valuer = work.before.rows[work.record.next_state][TABLES[1 - work.record.table].field]
+    return [a for a in _best_by_picker(work) if valuer[a] == work.record.future]
+
+
+class _DoubleWorking(Working):
+    """An update that depends on the coin, and on how a tie was broken."""
+
+    def facts(self) -> list[str]:
+        facts = [f"the coin picks {TABLES[self.record.table].symbol}"]
+        if not self.terminated and len(_best_by_picker(self)) > 1:
+            facts.append(f"the bootstrap term is {signed(self.record.future, DIGITS)}")
+        return facts
+
+    def tables_given(self) -> list[Table]:
+        return list(TABLES)
+
+
+PSEUDOCODE = """
+for each episode, from a start S:
+  until S is terminal:
+    choose A ε-greedily from Q_{1} + Q_{2}  # choose
+    take A; see R and S′  # act
+    by a coin's flip, swap the roles of 1 and 2
+    Q_{1}(S, A) ← Q_{1}(S, A) + α [R + γ Q_{2}(S′, argmax_{a} Q_{1}(S′, a)) − Q_{1}(S, A)]  # update
+    S ← S′
+"""
+
+DOUBLE_Q = Control(
+    name="double-q",
+    title="Double Q-learning",
+    summary="Keeps two tables: one picks the best next action and the other values it.",
+    colour="#b565c9",
+    step=step,
+    one_step=True,
+    converges_to=optimal_q,
+    row_fields=(TwoTables,),
+    estimates=TABLES,
+    defaults={"alpha": 0.02},
+    passes=1.6,
+    stretch_with_chance=2,
+    equation=UpdateRule("Q_{$own}($s, $a)", future="Q_{$other}($s2, argmax_{a} Q_{$own}($s2, a))"),
+    pseudocode=PSEUDOCODE,
+    diagram=to_next_actions(used=_picked, joined="max"),
+    working=_DoubleWorking,
+)

@@ -1,0 +1,177 @@
+"""Monte Carlo: learning from whole returns. Sutton and Barto, sections 5.1, 5.3 and 6.3."""
+
+from engine.arrays import Marks
+from engine.core.agent import Agent
+from engine.jit.marks import compiled, unsigned
+from engine.methods.common.backups import to_the_end
+from engine.methods.common.control import Control
+from engine.methods.common.limits import on_policy_q
+from engine.methods.common.prediction import BatchPrediction, Prediction
+from engine.methods.common.trajectory import (
+    LateWorking,
+    Remembered,
+    act_and_remember,
+    close_trajectory,
+    estimate_at,
+    remember_step,
+    set_target,
+    trajectory_needed,
+    update_next,
+)
+from engine.notation.equations import UpdateRule
+
+
+@compiled
+def take_returns(agent: Agent) -> None:
+    """G = R + γ G′, from the last step back. An episode that was cut short ends on an estimate."""
+    close_trajectory(agent)
+    g = estimate_at(agent, agent.status.length)
+    for t in range(agent.status.length - 1, -1, -1):
+        g = set_target(agent, t, future=g)
+
+
+class FirstVisits:
+    """What the first-visit methods keep for each state."""
+
+    pending: Marks
+    """By action, or in the first place for V: whether this episode has yet to update it."""
+
+
+@compiled
+def _place(agent: Agent, a: int) -> int:
+    return unsigned(a if agent.mode.learns_q else 0)
+
+
+@compiled
+def note_visit(agent: Agent) -> None:
+    s, a, _, _, _ = act_and_remember(agent)
+    agent.rows[s].pending[_place(agent, a)] = True
+
+
+@compiled
+def update_first_visit(agent: Agent) -> bool:
+    """Update the next step, and pass over those that are later visits."""
+    status = agent.status
+    step: Remembered = agent.entries[status.cursor]
+    update_next(agent)
+    agent.rows[step.state].pending[_place(agent, step.action)] = False
+    while status.cursor < status.length:
+        step = agent.entries[status.cursor]
+        if agent.rows[step.state].pending[_place(agent, step.action)]:
+            return True
+        status.cursor += 1
+    return False
+
+
+class _ReturnWorking(LateWorking):
+    """An update towards a return."""
+
+    target_name = "return"
+    error_name = "error"
+    future_name = "the return from there on"
+
+    def remark_on_target(self) -> str:
+        if self.record.truncated:
+            return "The episode was cut short, so this return is completed with an estimate."
+        return ""
+
+
+_PREDICTING = """
+for each episode, from a start S:
+  until S is terminal:
+    choose A by the policy  # choose
+    take A; see R and S′  # act
+    S ← S′
+  work back: G = R + γ G′
+  for each {which}, in order:
+    V(S) ← V(S) + {step_size} [G − V(S)]  # update
+"""
+
+MC_FIRST_VISIT = Prediction(
+    name="mc-first-visit",
+    title="Monte Carlo, first visit",
+    summary="Moves a state's value towards the return that followed its first visit.",
+    colour="#d95f8e",
+    step=note_visit,
+    end_episode=take_returns,
+    late_update=update_first_visit,
+    row_fields=(FirstVisits,),
+    entry_fields=(Remembered,),
+    entries_needed=trajectory_needed,
+    defaults={"alpha": 0.02},
+    passes=0.1,
+    equation=UpdateRule("V($s)", future="$g2", target="$g"),
+    pseudocode=_PREDICTING.format(which="first visit", step_size="α"),
+    diagram=to_the_end,
+    working=_ReturnWorking,
+)
+
+MC_EVERY_VISIT = Prediction(
+    name="mc-every-visit",
+    title="Monte Carlo, every visit",
+    summary="Moves a state's value towards the return that followed each of its visits.",
+    colour="#d6453f",
+    step=remember_step,
+    end_episode=take_returns,
+    late_update=update_next,
+    entry_fields=(Remembered,),
+    entries_needed=trajectory_needed,
+    defaults={"alpha": 0.02},
+    passes=0.1,
+    overlapping_returns=True,
+    equation=UpdateRule("V($s)", future="$g2", target="$g"),
+    pseudocode=_PREDICTING.format(which="step", step_size="α"),
+    diagram=to_the_end,
+    working=_ReturnWorking,
+)
+
+BATCH_MC = BatchPrediction(
+    name="batch-mc",
+    title="Batch Monte Carlo",
+    summary="Values each state at the mean of all the returns that have followed it.",
+    colour="#b9773c",
+    step=remember_step,
+    end_episode=take_returns,
+    late_update=update_next,
+    entry_fields=(Remembered,),
+    entries_needed=trajectory_needed,
+    overlapping_returns=True,
+    equation=UpdateRule("V($s)", future="$g2", target="$g", step_size="(1/n)"),
+    pseudocode=_PREDICTING.format(which="step", step_size="(1/n)"),
+    diagram=to_the_end,
+    working=_ReturnWorking,
+)
+
+MC_CONTROL = Control(
+    name="mc-control",
+    title="Monte Carlo control",
+    summary="Moves each action's value towards the whole return that followed its first use.",
+    colour="#c4920a",
+    step=note_visit,
+    end_episode=take_returns,
+    late_update=update_first_visit,
+    chooses_first=True,
+    converges_to=on_policy_q,
+    row_fields=(FirstVisits,),
+    entry_fields=(Remembered,),
+    entries_needed=trajectory_needed,
+    defaults={"alpha": 0.005, "exploring_starts": True},
+    step_limit=100_000,
+    passes=1.5,
+    stretch=4,
+    stretch_with_chance=20,
+    equation=UpdateRule("Q($s, $a)", future="$g2", target="$g"),
+    pseudocode="""
+        for each episode, from a start S:
+          choose A ε-greedily from Q  # choose
+          until S is terminal:
+            take A; see R and S′  # act
+            choose A′ ε-greedily from Q  # choose next
+            S ← S′; A ← A′
+          work back: G = R + γ G′
+          for each first visit, in order:
+            Q(S, A) ← Q(S, A) + α [G − Q(S, A)]  # update
+    """,
+    diagram=to_the_end,
+    working=_ReturnWorking,
+)
