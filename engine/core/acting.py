@@ -6,7 +6,7 @@ from engine.core.recording import record_move, record_next_action, record_outcom
 from engine.core.records import NO_ACTION, Move, Tick, Why
 from engine.core.rng import below, comes_up, draw
 from engine.core.sampling import draw_start, sample
-from engine.core.schedules import settled_alpha
+from engine.core.schedules import is_counting, settled_alpha
 from engine.core.values import action_count
 from engine.jit.marks import compiled
 
@@ -54,7 +54,7 @@ def _choose(agent: Agent, say_why: bool) -> int:
 def make(agent: Agent, move: Move) -> None:
     """Go on by a move, whether it was sampled or given."""
     status, probe = agent.status, agent.inputs.probe
-    if agent.mode.watched or not agent.mode.plain:
+    if is_counting(agent):
         agent.rows[move.state].visits += 1
     if not agent.mode.plain and move.state == probe.state:
         status.probe_visits += 1

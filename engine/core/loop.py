@@ -84,6 +84,12 @@ def _clear_ticks(agent: Agent, stop_at: StopAt) -> int:
 
 
 @compiled
+def _repeat(tick: Tick, inputs: Inputs, mode: Mode, count: int) -> None:
+    for _ in range(count):
+        in_lane(inputs, 0, mode, tick)
+
+
+@compiled
 def _run_alone(
     tick: Tick, inputs: Inputs, learns_q: bool, stop_at: StopAt, effort: int, recorded: int
 ) -> int:
@@ -100,13 +106,13 @@ def _run_alone(
         recording = count <= recorded
         if not recording:
             count -= recorded
-        # The same code either way, but with constants for the usual case it is much faster.
-        if not recording and _is_plain(inputs):
-            for _ in range(count):
-                in_lane(inputs, 0, plain, tick)
+        # The same code each way, but with its mode a constant, what is not needed is compiled out.
+        if recording:
+            _repeat(tick, inputs, Mode(learns_q, True, True, False), count)
+        elif _is_plain(inputs):
+            _repeat(tick, inputs, plain, count)
         else:
-            for _ in range(count):
-                in_lane(inputs, 0, Mode(learns_q, True, recording, False), tick)
+            _repeat(tick, inputs, general, count)
         effort -= count
         if stop_at.watching and in_lane(inputs, 0, general, is_noticed, stop_at.watch):
             return effort

@@ -8,6 +8,12 @@ STEPS_AN_EPISODE = 1000
 
 
 @compiled
+def is_counting(agent: Agent) -> bool:
+    """Whether visits and updates are counted: for someone to look at, or for a schedule to go by."""
+    return agent.mode.watched or not agent.mode.plain
+
+
+@compiled
 def _decayed(value: float, decay: float, n: int) -> float:
     return value / (1.0 + decay * (n - 1)) if decay else value
 

@@ -2,7 +2,7 @@
 
 from engine.core.agent import Agent
 from engine.core.recording import keep_old_row, record_target, record_update
-from engine.core.schedules import step_size
+from engine.core.schedules import is_counting, step_size
 from engine.core.values import q, set_q, set_v, v
 from engine.jit.marks import compiled
 
@@ -15,13 +15,19 @@ def td_target(agent: Agent, r: float, future: float) -> float:
 
 
 @compiled
-def td_update(agent: Agent, s: int, a: int, old: float, target: float, table: int) -> float:
-    """old + α (target − old), equation 2.4, for the caller to store. It counts as an update of (s, a)."""
+def count_update(agent: Agent, s: int, a: int, table: int) -> float:
+    """Note that an estimate is about to be updated. Returns its step size."""
     keep_old_row(agent, s)
     counts = agent.rows[s].updates
-    if agent.mode.watched or not agent.mode.plain:
+    if is_counting(agent):
         counts[table, a] += 1
-    alpha = step_size(agent, counts[table, a])
+    return step_size(agent, counts[table, a])
+
+
+@compiled
+def td_update(agent: Agent, s: int, a: int, old: float, target: float, table: int) -> float:
+    """old + α (target − old), equation 2.4, for the caller to store."""
+    alpha = count_update(agent, s, a, table)
     new = old + alpha * (target - old)
     record_update(agent, table, old, target, alpha, new)
     return new

@@ -17,14 +17,8 @@ def is_narrow(agent: Reader) -> bool:
 
 
 @compiled
-def action_count(agent: Reader, s: int) -> int:
-    row: Row = agent.rows[s]
-    return len(row.q) if agent.mode.plain and is_narrow(agent) else int(row.actions)
-
-
-@compiled
 def is_exit(agent: Reader, s: int) -> bool:
-    return action_count(agent, s) == 1
+    return not (agent.mode.plain and is_narrow(agent)) and agent.rows[s].actions == 1
 
 
 @compiled
@@ -32,6 +26,11 @@ def choice_count(agent: Reader, s: int) -> int:
     """The actions of a state that is not an exit. On a grid that is a constant, and loops unroll."""
     row: Row = agent.rows[s]
     return len(row.q) if is_narrow(agent) else int(row.actions)
+
+
+@compiled
+def action_count(agent: Reader, s: int) -> int:
+    return 1 if is_exit(agent, s) else choice_count(agent, s)
 
 
 @compiled

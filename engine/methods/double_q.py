@@ -94,6 +94,7 @@ DOUBLE_Q = Control(
     converges_to=optimal_q,
     row_fields=(TwoTables,),
     estimates=TABLES,
+    typed_settings=("seed",),
     defaults={"alpha": 0.02},
     passes=1.6,
     stretch_with_chance=2,

@@ -90,6 +90,7 @@ EXPECTED_SARSA = Control(
     one_step=True,
     converges_to=_limit,
     own_settings=(TargetSettings,),
+    typed_settings=("epsilon",),
     own_parameters=_target_epsilon,
     equation=UpdateRule("Q($s, $a)", future="Σ_{a} π(a|$s2) Q($s2, a)"),
     pseudocode=PSEUDOCODE,

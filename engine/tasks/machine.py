@@ -83,7 +83,7 @@ class Machine:
         self._forget(were_exits != (mdp.action_counts == 1))
         status.settled = False
         status.changed_at, status.changed_at_step = status.episodes, status.steps
-        method.adapt(self.rows, status, task.settings)
+        method.adapt(self.agent, task.settings)
         if not method.sweeps and (not mdp.live[status.state] or (is_astray and not status.length)):
             self.work(_HERE, Work(restart=True))
 

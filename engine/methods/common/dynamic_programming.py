@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from engine import exact
-from engine.arrays import Flags, Floats, Records
+from engine.arrays import Flags, Floats
+from engine.core.agent import Agent
 from engine.exact.solution import chances_of
 from engine.exact.truth import Truth
 from engine.mdp.table import Mdp
@@ -68,10 +69,10 @@ class DynamicProgramming(Method):
     episode_word = "sweep"
     step_word = "backup"
 
-    def adapt(self, rows: Records, status: Any, settings: SweepSettings) -> None:
-        status.stalled, status.escapes = False, 0
+    def adapt(self, agent: Agent, settings: SweepSettings) -> None:
+        agent.own_status.stalled, agent.own_status.escapes = False, 0
         if settings.sweep == "in-place":
-            rows["previous"] = rows["v"]
+            agent.rows["previous"] = agent.rows["v"]
 
     def usual_episodes(self, mdp: Mdp, settings: Any, policy: Flags | None) -> int:
         """At most: they stop by themselves. News travels a state a sweep, and a maze's way can take in half."""

@@ -7,8 +7,8 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, ClassVar
 
-from engine.arrays import Flags, Floats, Records
-from engine.core.state import Status
+from engine.arrays import Flags, Floats
+from engine.core.agent import Agent
 from engine.core.ticking import Algorithm, Hook, LateUpdate, no_late_update, nothing
 from engine.errors import InputError
 from engine.exact.truth import Truth
@@ -75,6 +75,8 @@ class Method(ABC):
     """Classes that declare settings, as `CommonSettings` does."""
     own_parameters: OwnParameters = lambda mdp, settings, policy: 0
     """Makes `agent.own`, from the table, the settings and the policy to evaluate."""
+    typed_settings: tuple[str, ...] = ()
+    """Those besides α and γ that bear on its updates when the moves are given."""
     defaults: Mapping[str, object] = field(default_factory=dict)
     """They also win over the suggestions of a world that suggests another method."""
     step_limit: int = 0
@@ -157,7 +159,7 @@ class Method(ABC):
             )
         self.entries_needed(mdp, settings, 0)
 
-    def adapt(self, rows: Records, status: Status, settings: Any) -> None:  # noqa: B027
+    def adapt(self, agent: Agent, settings: Any) -> None:  # noqa: B027
         """Bring its own fields up to date, after the world or the settings changed in mid-run."""
 
     @abstractmethod
