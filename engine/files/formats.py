@@ -9,15 +9,27 @@ NEWEST_FORMAT = 2
 _FORMAT_1_BEHAVIOUR = {"sweep": "in-place", "escape_loops": False}
 """The new settings whose defaults are not what format 1 did, each with the value that is."""
 
+_FORMAT_1_METHODS = {
+    *("sarsa", "q-learning", "expected-sarsa", "double-q", "sarsa-episodic", "mc-control"),
+    *("td", "td-episodic", "mc-first-visit", "mc-every-visit", "batch-td", "batch-mc"),
+    *("policy-evaluation", "policy-iteration", "value-iteration", "rollout"),
+}
+_FORMAT_1_SETTINGS = {
+    *("method", "alpha", "epsilon", "gamma", "initial", "episodes", "max_steps", "seed", "policy"),
+    *("alpha_schedule", "alpha_halving", "epsilon_schedule", "epsilon_halving", "target_epsilon"),
+    *("exploring_starts", "evaluation_sweeps", "simulations", "horizon"),
+}
 _LONGEST_TYPED_IN_FORMAT_1 = 5000
 
 Keys = Mapping[str, Any]
 
 
 def _has_new_settings(settings: Keys) -> bool:
-    if settings.get("alpha_schedule") == "settling" or "alpha_hold" in settings:
-        return True
-    return not _FORMAT_1_BEHAVIOUR.keys().isdisjoint(settings)
+    return (
+        not settings.keys() <= _FORMAT_1_SETTINGS
+        or settings.get("method", "td") not in _FORMAT_1_METHODS
+        or settings.get("alpha_schedule") == "settling"
+    )
 
 
 def _has_exits(world: Keys) -> bool:
