@@ -16,7 +16,6 @@ from engine.experiments.lessons import TypedWith
 from engine.methods import METHODS
 from engine.methods.common.method import Family
 from engine.notation.symbols import NOTATIONS
-from engine.settings.labels import SYMBOLS
 from engine.settings.options import SETTINGS, Settings
 from engine.wording import signed
 from engine.worlds import edits
@@ -28,7 +27,7 @@ from gui.model.view_state import ViewState
 from gui.panels.settings_form import method_choice
 from gui.panels.typesetting import sums_html, symbols_html, table_html
 from gui.widgets.dialogs import Sheet
-from gui.widgets.fields import Choice, NumberField, TextField, button, number_text
+from gui.widgets.fields import Choice, NumberField, TextField, button
 from gui.widgets.layouts import boxed, column, form, row
 from gui.widgets.text import Complaint, Note, explain
 
@@ -41,7 +40,8 @@ _HOW = (
     "(s, a, s′, r). x6 repeats a line."
 )
 _USUAL = Settings(method="td", alpha=0.1, gamma=1.0, epsilon=0.1, seed=0)
-_NUMBERS = ("alpha", "gamma", "epsilon", "seed")
+_ALWAYS = ("alpha", "gamma")
+_OFFERED = dict.fromkeys((*_ALWAYS, *(name for m in METHODS.values() for name in m.typed_settings)))
 _ACTIONS = {
     None: "ask if it matters",
     "shared": "all that are named",
@@ -120,13 +120,11 @@ class HomeworkWindow(Sheet):
             "0.5 for all, A = 1 for a state, A left = 2 for an action.",
             "0, or A = 1, B = 2",
         )
-        self.numbers: dict[str, NumberField] = {}
+        self.controls: dict[str, NumberField | Choice] = {}
         self._form = form()
         self._form.addRow("Method", self.method)
-        for name in _NUMBERS:
-            about = SETTINGS[name]
-            field = self.numbers[name] = NumberField(about.title, about.description)
-            self._form.addRow(f"{about.title} {SYMBOLS.get(name, '')}", field)
+        for name in _OFFERED:
+            self._add_control(name)
         self._form.addRow("Initial values", self.initial)
         self.initial.setMaxLength(5000)
         self.which_actions = Choice(
@@ -171,10 +169,19 @@ class HomeworkWindow(Sheet):
         self.episodes.textChanged.connect(self._keep)
         for choice in (self.method, self.which_actions):
             choice.entered.connect(self._keep)
-        for typed in (self.initial, *self.numbers.values()):
-            typed.textChanged.connect(self._keep)
+        self.initial.textChanged.connect(self._keep)
         document.changed.connect(self._follow)
         self._follow()
+
+    def _add_control(self, name: str) -> None:
+        about = SETTINGS[name]
+        if about.choices:
+            choice = self.controls[name] = Choice(about.title, about.description, about.choices)
+            choice.entered.connect(self._keep)
+        else:
+            field = self.controls[name] = NumberField(about.title, about.description)
+            field.textChanged.connect(self._keep)
+        self._form.addRow(f"{about.title} {about.symbol}", self.controls[name])
 
     def showEvent(self, event: QShowEvent) -> None:
         """All that is typed while it is open is one step for Undo."""
@@ -189,8 +196,8 @@ class HomeworkWindow(Sheet):
         settings = _USUAL.but(**lesson.typed_with.settings.given)
         self.episodes.setPlainText(lesson.typed or _EXAMPLE)
         self.method.show_value(settings.method)
-        for name, field in self.numbers.items():
-            field.setText(number_text(getattr(settings, name)))
+        for name, control in self.controls.items():
+            control.show_value(getattr(settings, name))
         self.initial.setText(lesson.typed_with.initial)
         self.which_actions.show_value(lesson.typed_with.actions)
         self._filling = False
@@ -198,12 +205,12 @@ class HomeworkWindow(Sheet):
 
     def _settings(self) -> Settings:
         """Those that are in view."""
-        numbers = {
-            name: field.value()
-            for name, field in self.numbers.items()
-            if self._form.isRowVisible(field)
+        in_view = {
+            name: control.value()
+            for name, control in self.controls.items()
+            if self._form.isRowVisible(control)
         }
-        return Settings(method=self.method.value(), **numbers)
+        return Settings(method=self.method.value(), **in_view)
 
     def _keep(self) -> None:
         if self._filling:
@@ -253,14 +260,10 @@ class HomeworkWindow(Sheet):
 
     def work_out(self) -> None:
         method = METHODS[self.method.value()]
-        shown = {
-            self.numbers["alpha"]: "alpha" in method.settings,
-            self.numbers["epsilon"]: "target_epsilon" in method.settings,
-            self.numbers["seed"]: bool(method.estimates),
-            self.which_actions: method.learns_q,
-        }
-        for control, is_shown in shown.items():
-            self._form.setRowVisible(control, is_shown)
+        shown = method.settings & {*_ALWAYS, *method.typed_settings}
+        for name, control in self.controls.items():
+            self._form.setRowVisible(control, name in shown)
+        self._form.setRowVisible(self.which_actions, method.learns_q)
         try:
             settings, text = self._settings(), self.episodes.toPlainText()
             work = checking.work_out(

@@ -306,7 +306,7 @@ def test_a_run_that_only_tried_other_settings_needs_no_saving(user):
 def test_typed_episodes_are_asked_about_saved_and_undone(user, answers, tmp_path):
     homework = typed(user, "(K, hop, L, -2)")
     homework.initial.setText("K = 4")
-    user.type_into(homework.numbers["alpha"], "0.5")
+    user.type_into(homework.controls["alpha"], "0.5")
     answers += ["save", tmp_path / "mine.toml"]
     user.window.files.open(engine.built_in_lessons()[4])
     assert answers.questions[0] == "The typed episodes are not saved."
