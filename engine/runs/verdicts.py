@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from engine.exact.solution import why_not_finite
 from engine.exact.truth import Truth
 from engine.methods.common.verdicts import Verdict
@@ -22,4 +24,8 @@ def verdict_on(
     worth_of_start = (truth.optimal if truth.of_actions else truth.solution).start_return
     if not math.isfinite(worth_of_start):
         return Verdict(False, no_answer(worth_of_start))
+    if not np.isfinite(tables.values).all():
+        return Verdict(
+            False, "Its estimates have diverged, past the largest number. Lower the step size."
+        )
     return tables.method.verdict(tables, truth, world, still, worth)
