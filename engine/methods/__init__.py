@@ -13,6 +13,7 @@ from engine.methods import (
     q_learning,
     rollout,
     sarsa,
+    sarsa_lambda,
     td,
     value_iteration,
 )
@@ -25,6 +26,7 @@ METHODS: Mapping[str, Method] = {
         q_learning.Q_LEARNING,
         expected_sarsa.EXPECTED_SARSA,
         double_q.DOUBLE_Q,
+        sarsa_lambda.SARSA_LAMBDA,
         after_the_episode.SARSA_EPISODIC,
         monte_carlo.MC_CONTROL,
         td.TD,

@@ -47,7 +47,7 @@ def test_the_numbers_on_show_are_the_recorded_ones_and_add_up(method, seed):
         assert all(text(line) for notation in NOTATIONS.values() for line in step.symbols(notation))
         assert (step.before.estimates == before.estimates).all()
         if record.kind in (Tick.LEARN, Tick.UPDATE):
-            (r, gamma, future, target), (_, old, error), (_, alpha, _, new) = (
+            (r, gamma, future, target), (_, old, error), (_, *factors, _, new) = (
                 [piece for piece in line.pieces if piece.value is not None] for line in step.sums
             )
             assert [p.value for p in (r, future, target, old, new)] == [
@@ -62,7 +62,7 @@ def test_the_numbers_on_show_are_the_recorded_ones_and_add_up(method, seed):
                 shown(target), abs=last_digit / 5
             )
             assert shown(target) - shown(old) == pytest.approx(shown(error), abs=last_digit / 5)
-            assert shown(old) + shown(alpha) * shown(error) == pytest.approx(
+            assert shown(old) + np.prod([*map(shown, factors), shown(error)]) == pytest.approx(
                 shown(new), abs=last_digit / 5
             )
         elif record.kind == Tick.BACKUP:

@@ -24,6 +24,9 @@ EQUATIONS = {
     "double-q": (
         "Q1(St, At) ← Q1(St, At) + α [Rt+1 + γ Q2(St+1, argmaxa Q1(St+1, a)) − Q1(St, At)]"
     ),
+    "sarsa-lambda": (
+        "δ = Rt+1 + γ Q(St+1, At+1) − Q(St, At); Q(s, a) ← Q(s, a) + α δ z(s, a), for all s, a"
+    ),
     "sarsa-episodic": SARSA,
     "mc-control": "Gt = Rt+1 + γ Gt+1; Q(St, At) ← Q(St, At) + α [Gt − Q(St, At)]",
     "td": TD,
@@ -69,6 +72,18 @@ PSEUDOCODE = {
             by a coin's flip, swap the roles of 1 and 2
             Q1(S, A) ← Q1(S, A) + α [R + γ Q2(S′, argmaxa Q1(S′, a)) − Q1(S, A)]
             S ← S′""",
+    "sarsa-lambda": """
+        for each episode, from a start S, with every z(s, a) = 0:
+          choose A ε-greedily from Q
+          until S is terminal:
+            take A; see R and S′
+            choose A′ ε-greedily from Q
+            δ ← R + γ Q(S′, A′) − Q(S, A)
+            z(S, A) ← 1
+            for all s, a:
+              Q(s, a) ← Q(s, a) + α δ z(s, a)
+              z(s, a) ← γ λ z(s, a)
+            S ← S′; A ← A′""",
     "sarsa-episodic": """
         for each episode, from a start S:
           choose A ε-greedily from Q
@@ -169,6 +184,7 @@ DIAGRAMS = {
     "q-learning": "●(○ max(~● ● ~●))",
     "expected-sarsa": "●(○ Σ(● ● ●))",
     "double-q": "●(○ max(~● ● ~●))",
+    "sarsa-lambda": "●(○(● ~● ~●))",
     "sarsa-episodic": "●(○(● ~● ~●))",
     "mc-control": f"●({WHOLE_EPISODE})",
     "td": "○(●(○))",

@@ -1,0 +1,210 @@
+"""SARSA(λ): one TD error moves every pair that was taken lately. Sutton and Barto, section 12.7."""
+
+from typing import Any, NamedTuple
+
+from engine.arrays import Flags, Index, Reals
+from engine.core.acting import NEGLIGIBLE, act, choose_next
+from engine.core.agent import Agent
+from engine.core.recording import record_update
+from engine.core.schedules import step_size
+from engine.core.updating import count_update, td_target
+from engine.core.values import q, set_q
+from engine.jit.marks import compiled
+from engine.mdp.table import Mdp
+from engine.methods.common.backups import chosen_action, to_next_actions
+from engine.methods.common.control import Control
+from engine.methods.common.learned import Table
+from engine.methods.common.limits import on_policy_q
+from engine.methods.common.settings import setting
+from engine.methods.common.working import DIGITS, Working
+from engine.notation.equations import Line, Sum, target_pieces, update_sums
+from engine.notation.symbols import Notation, Piece, Role
+from engine.validation import Chance
+from engine.wording import counted, signed
+
+
+class Traces:
+    """What it keeps for each state."""
+
+    z: Reals
+
+
+class Eligible:
+    """A pair whose trace is not 0. Only these are listed, so a step's work does not grow with the world."""
+
+    state: Index
+    action: Index
+
+
+TRACES = Table("z", "z", "Traces, z")
+
+
+@compiled
+def step(agent: Agent) -> None:
+    s, a, r, s_next, terminated = act(agent)
+    q_next = 0.0
+    if not terminated:
+        a_next = choose_next(agent)
+        q_next = q(agent, s_next, a_next)
+    old, target = q(agent, s, a), td_target(agent, r, q_next)
+    alpha = count_update(agent, s, a, 0)
+    raise_trace(agent, s, a)
+    update_eligible(agent, delta=target - old)
+    decay_traces(agent, agent.parameters.gamma * agent.own.lambda_)
+    record_update(agent, 0, old, target, alpha, q(agent, s, a))
+
+
+@compiled
+def raise_trace(agent: Agent, s: int, a: int) -> None:
+    z = agent.rows[s].z
+    if not z[a]:
+        pair: Eligible = agent.entries[agent.status.entries]
+        pair.state, pair.action = s, a
+        agent.status.entries += 1
+    z[a] = 1.0 if agent.own.replacing else z[a] + 1.0
+
+
+@compiled
+def update_eligible(agent: Agent, delta: float) -> None:
+    """Q ← Q + α δ z. Where α decays by visits, each pair has its own."""
+    for index in range(agent.status.entries):
+        s, a = agent.entries[index].state, agent.entries[index].action
+        alpha = step_size(agent, agent.rows[s].updates[0, a])
+        set_q(agent, s, a, q(agent, s, a) + alpha * delta * agent.rows[s].z[a])
+
+
+@compiled
+def decay_traces(agent: Agent, factor: float) -> None:
+    """Tiny values still break ties, so a trace is dropped only when it is about to underflow."""
+    kept = 0
+    for index in range(agent.status.entries):
+        s, a = agent.entries[index].state, agent.entries[index].action
+        z = agent.rows[s].z
+        z[a] *= factor
+        if z[a] > NEGLIGIBLE:
+            agent.entries[kept].state, agent.entries[kept].action = s, a
+            kept += 1
+        else:
+            z[a] = 0.0
+    agent.status.entries = kept
+
+
+@compiled
+def clear_traces(agent: Agent) -> None:
+    decay_traces(agent, 0.0)
+
+
+class TraceSettings:
+    """How traces rise and fall."""
+
+    lambda_: Chance = setting(
+        0.3,
+        "Trace decay",
+        "Each step multiplies every trace by gamma times this. 0 gives the one-step method.",
+        symbol="λ",
+        in_view=True,
+    )
+    eligibility: str = setting(
+        "replacing",
+        "Traces are",
+        "Whether taking an action adds 1 to its trace, or sets it to 1.",
+        choices={"accumulating": "accumulating", "replacing": "replacing"},
+        in_view=True,
+        wording=lambda value: f"{value} traces",
+    )
+
+
+class TraceParameters(NamedTuple):
+    """The same, for compiled code."""
+
+    lambda_: float
+    replacing: bool
+
+
+def _parameters(mdp: Mdp, settings: TraceSettings, policy: Flags | None) -> TraceParameters:
+    return TraceParameters(float(settings.lambda_), settings.eligibility == "replacing")
+
+
+def _equation(settings: Any, notation: Notation, table: int = 0) -> list[Line]:
+    delta, old = Piece("δ", Role.ERROR), notation.piece("Q($s, $a)", Role.OLD)
+    each = [Piece("Q(s, a)", Role.NEW), Piece(f" {notation.assigns} Q(s, a) + α "), delta]
+    return [
+        [delta, Piece(" = "), *target_pieces("Q($s2, $a2)", notation), Piece(" − "), old],
+        [*each, Piece(" z(s, a), for all s, a")],
+    ]
+
+
+def _pseudocode(settings: TraceSettings) -> str:
+    raised = "1" if settings.eligibility == "replacing" else "z(S, A) + 1"
+    return f"""
+        for each episode, from a start S, with every z(s, a) = 0:
+          choose A ε-greedily from Q  # choose
+          until S is terminal:
+            take A; see R and S′  # act
+            choose A′ ε-greedily from Q  # choose next
+            δ ← R + γ Q(S′, A′) − Q(S, A)  # update
+            z(S, A) ← {raised}  # update
+            for all s, a:  # update
+              Q(s, a) ← Q(s, a) + α δ z(s, a)  # update
+              z(s, a) ← γ λ z(s, a)  # update
+            S ← S′; A ← A′
+    """
+
+
+class _TraceWorking(Working):
+    """The update of the pair just taken. The remark counts the others."""
+
+    def sums(self) -> list[Sum]:
+        if not self.updates:
+            return []
+        z = self.before.rows[self.state].z[self.record.action] + 1.0
+        trace = 1.0 if self.after.settings.eligibility == "replacing" else z
+        return update_sums(self.record, self.target_name, self.error_name, trace)
+
+    def remark(self) -> str:
+        changed = self.after.by_action("q") != self.before.by_action("q")
+        changed[self.state, self.record.action] = False
+        if not changed.any():
+            return super().remark()
+        others = counted(int(changed.sum()), "other value")
+        return f"{super().remark()} The same δ moved {others}, each by α δ z.".strip()
+
+    def facts(self) -> list[str]:
+        settings = self.after.settings
+        return [f"λ = {signed(settings.lambda_, DIGITS)}", f"traces are {settings.eligibility}"]
+
+    def tables_given(self) -> list[Table]:
+        return [*super().tables_given(), TRACES]
+
+
+class _SarsaLambda(Control):
+    """An edit can wipe a state's traces."""
+
+    def adapt(self, agent: Agent, settings: Any) -> None:
+        decay_traces(agent, 1.0)
+
+
+SARSA_LAMBDA = _SarsaLambda(
+    name="sarsa-lambda",
+    title="SARSA(λ)",
+    summary="Passes each TD error back to the actions that led to it, less the longer ago they were.",
+    colour="#1f5fa8",
+    step=step,
+    end_episode=clear_traces,
+    chooses_first=True,
+    converges_to=on_policy_q,
+    row_fields=(Traces,),
+    entry_fields=(Eligible,),
+    entries_needed=lambda mdp, settings, in_use: mdp.available.size,
+    overlays=(TRACES,),
+    own_settings=(TraceSettings,),
+    own_parameters=_parameters,
+    typed_settings=("lambda", "eligibility"),
+    defaults={"alpha": 0.05},
+    stretch=10,
+    stretch_with_chance=15,
+    equation=_equation,
+    pseudocode=_pseudocode,
+    diagram=to_next_actions(used=chosen_action),
+    working=_TraceWorking,
+)
