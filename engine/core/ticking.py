@@ -12,6 +12,7 @@ from engine.core.records import NO_ACTION, Why
 from engine.jit.marks import compiled
 
 Hook = Callable[[Agent], None]
+Ticker = Callable[[Agent], bool]
 LateUpdate = Callable[[Agent], bool]
 
 
@@ -26,7 +27,7 @@ def no_late_update(agent: Agent) -> bool:
 
 
 class Algorithm(NamedTuple):
-    """The compiled part of a method. `Method` says what each of these is."""
+    """The compiled part of a method. `Method` says what the first five are."""
 
     step: Hook
     end_episode: Hook
@@ -34,6 +35,7 @@ class Algorithm(NamedTuple):
     learns_q: bool
     chooses_first: bool
     takes_turns: bool
+    """Whether many runs go together. Each tick of an episode must then begin with `act`."""
 
 
 class Ticking(NamedTuple):
@@ -41,7 +43,7 @@ class Ticking(NamedTuple):
 
     prepare: Hook
     """Does ahead of time what part of the next tick it can. Shorter pieces of work overlap better."""
-    tick: Callable[[Agent], bool]
+    tick: Ticker
     """Makes one tick. Returns whether that finished an episode."""
     restart: Hook
     """Cuts the episode short, as the agent's cell was built over."""

@@ -107,12 +107,15 @@ def q(agent: Reader, s: int, a: int) -> float:
 
 @compiled
 def v(agent: Reader, s: int) -> float:
-    """V(s), or max_a Q(s, a) for a method that learns Q."""
+    """V(s), which for a method that learns Q is the same as `max_q`."""
+    return max_q(agent, s) if agent.mode.learns_q else float(agent.rows[s].v)
+
+
+@compiled
+def max_q(agent: Reader, s: int) -> float:
+    """max_a Q(s, a)"""
     row: Row = agent.rows[s]
     return row.v if keeps_greedy(agent) else best_on_grid(agent, s, row.q)[0]
-
-
-max_q = v
 
 
 @compiled

@@ -55,7 +55,7 @@ def step(agent: Agent) -> None:
 def refit(agent: Agent) -> bool:
     rows, entries, starts = agent.rows, agent.entries, agent.environment.starts
     old = v(agent, starts[0])
-    for s in range(len(rows) if agent.mode.recording else 0):
+    for s in range(len(rows)):
         if rows[s].first:
             keep_old_row(agent, s)
     counted = Counted(
@@ -86,7 +86,8 @@ def _entry_for(agent: Agent, s: int, s_next: int) -> int:
 
 def _successors_needed(mdp: Mdp, settings: Any, in_use: int) -> int:
     ways = int(np.diff(mdp.offsets[:: mdp.width]).max())
-    ways += len(mdp.starts) * bool(mdp.where(Happened.FELL).any())
+    if mdp.where(Happened.FELL).any():
+        ways += len(mdp.starts)
     needed = in_use + mdp.state_count * min(ways, mdp.state_count + 1)
     if needed > MOST_COUNTS:
         raise InputError(

@@ -41,7 +41,7 @@ _TIE = 1e-12
 
 
 class Turn(SweepStatus):
-    """Which of its two jobs it is at."""
+    """What it keeps for the run: that of all sweeps, and which of its two jobs it is at."""
 
     improving: Flag
     evaluations: Count

@@ -48,14 +48,18 @@ def _start(*keys: str) -> subprocess.Popen[bytes]:
     """One process for each first key, however often it is asked for."""
     with _lock:
         if keys[0] not in _processes:
-            flags = ("CREATE_NO_WINDOW", *["IDLE_PRIORITY_CLASS"] * (keys[0] == _IDLY))
+            flags = 0
+            if sys.platform == "win32":
+                flags = subprocess.CREATE_NO_WINDOW
+                if keys[0] == _IDLY:
+                    flags |= subprocess.IDLE_PRIORITY_CLASS
             _processes[keys[0]] = subprocess.Popen(
                 [sys.executable, "-m", __name__, *keys],
                 cwd=Path(__file__).parents[2],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
-                creationflags=sum(getattr(subprocess, flag, 0) for flag in flags),
+                creationflags=flags,
             )
         return _processes[keys[0]]
 
