@@ -17,6 +17,7 @@ from engine.files.dialects import AmbiguousMapError
 from engine.files.reading import locate, open_world
 from engine.tasks.precompile import precompile_the_rest
 from gui import icons, theme
+from gui.files.recovering import offer_recovery
 from gui.window import MainWindow
 
 _COLLECT_MS = 2000
@@ -74,13 +75,13 @@ def main(app: QApplication, arguments: Namespace) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     if name:
         path = locate(name)
-        window.files.take_in(lambda asked: open_world(path, asked or dialect), path)
+        window.opener.take_in(lambda asked: open_world(path, asked or dialect), path)
     window.show()
     start_gc_timer(window)
 
     def begin() -> None:
         window.session.start()
-        window.files.offer_recovery()
+        offer_recovery(window, window.opener)
 
     # Loading the engine holds the GIL for a while, so that waits until the window has been painted.
     window.painted.connect(

@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QMainWindow
 
 from engine.files.reading import built_in_worlds, load_world, read_any
 from engine.runner.evaluator import Evaluation
+from gui.files.opening import Opener
+from gui.files.places import Places
+from gui.files.saving import Saver
 from gui.menus.edit import EditMenu
 from gui.menus.export import ExportMenu
 from gui.menus.file import FileMenu
@@ -15,17 +18,15 @@ from gui.menus.help import add_help
 from gui.menus.lessons import LessonsMenu
 from gui.menus.run import RunMenu
 from gui.menus.view import ViewMenu
-from gui.model.document import Document, State
+from gui.model.document import State
 from gui.model.jobs import Waiter
-from gui.model.notices import Notices
-from gui.model.session import Session
-from gui.model.view_state import ViewState
-from gui.pages import Page, Pages
+from gui.model.view_state import Page
+from gui.model.window_model import WindowModel
+from gui.pages import Pages
 from gui.panels.messages import counter_text, news, truth_text
 from gui.tools.editor import Editor
 from gui.widgets.actions import Reworded, action
 from gui.widgets.text import Line
-from gui.workspace import Workspace
 
 FIRST_SIZE = QSize(1400, 820)
 _FIGURES_FOLLOW = (
@@ -44,11 +45,14 @@ class MainWindow(QMainWindow):
         """`home` is the folder for preferences and unsaved work."""
         super().__init__()
         self.preferences = QSettings(str(home / "preferences.ini"), QSettings.Format.IniFormat)
-        self.document = Document(State(load_world(built_in_worlds()["cliff"])), self)
-        self.session, self.editor = Session(self.document, self), Editor(self.document, self)
-        self.view_state, self.notices = ViewState(self), Notices(self)
-        self.pages, self.truth = Pages(self.session, self.editor, self.view_state), Line()
-        self.workspace = Workspace(self.pages, home / "recovery")
+        first = State(load_world(built_in_worlds()["cliff"]))
+        model = self.model = WindowModel(first, home / "recovery", self)
+        self.document, self.session, self.notices = model.document, model.session, model.notices
+        self.editor = Editor(self.document, self)
+        self.pages, self.truth = Pages(model, self.editor), Line()
+        self.places = Places(self, self.document, self.preferences)
+        self.saver = Saver(self, model, self.places)
+        self.opener = Opener(self, model, self.places, self.saver)
         self._evaluation: Evaluation | None = None
         self.setCentralWidget(self.pages)
         self.statusBar().addPermanentWidget(self.truth, 1)
@@ -59,12 +63,8 @@ class MainWindow(QMainWindow):
         self._add_commands()
         self.pages.changed.connect(self._refresh)
         self.notices.changed.connect(self._refresh)
-        self.document.changed.connect(lambda: self.notices.tell(""))
         self.document.undo_stack.cleanChanged.connect(self._refresh)
         self.editor.refused.connect(lambda text: self.notices.tell(text, is_problem=True))
-        self.workspace.recovery.failed.connect(
-            lambda text: self.notices.tell(text, is_problem=True)
-        )
         self._restore_layout()
         self.pages.refresh()
         self.pages.focus_world()
@@ -74,24 +74,27 @@ class MainWindow(QMainWindow):
         bar = self.addToolBar("Controls")
         bar.setMovable(False)
         bar.setIconSize(QSize(18, 18))
-        pages, editor, notices = self.pages, self.editor, self.notices
-        self.files = FileMenu(menus["File"], self.workspace, notices, self.preferences)
+        model, pages, editor, opener = self.model, self.pages, self.editor, self.opener
+        self.files = FileMenu(menus["File"], opener, self.saver)
         exports = menus["File"].addMenu("&Export")
-        self.exports = ExportMenu(exports, pages, self.files, notices, self.reworded)
+        self.exports = ExportMenu(exports, self, model, pages, self.places, self.reworded)
         menus["File"].addSeparator()
         action(menus["File"], "&Quit", "Close TD Lab.", self.close, "Ctrl+Q")
-        self.editing = EditMenu(menus["Edit"], menus["World"], pages, editor, self.files, notices)
-        self.running = RunMenu(menus["Run"], bar, pages, notices, self.reworded)
+        self.editing = EditMenu(menus["Edit"], menus["World"], model, editor, pages.tools, opener)
+        self.running = RunMenu(menus["Run"], bar, model, self.reworded)
         self.viewing = ViewMenu(
-            menus["View"], bar, pages, editor, self.preferences, self.reset_layout
+            menus["View"], bar, model.view_state, editor, self.preferences, self.reset_layout
         )
-        self.teaching = LessonsMenu(menus["Lessons"], self.workspace, self.files)
+        self.teaching = LessonsMenu(menus["Lessons"], self, model, opener)
         add_help(self, menus)
+        pages.add_buttons(self.viewing.world_buttons, self.running.timeline_buttons)
+        pages.compare.card.typed_wanted.connect(self.teaching.show_homework)
+        pages.compare.agents.run_wanted.connect(self.teaching.open_run)
 
     def _refresh(self) -> None:
-        snapshot, state = self.pages.snapshot, self.document.current
+        snapshot, state = self.model.snapshot, self.document.current
         text, is_problem = news(snapshot, state.settings.algorithm.title, self.session.is_asking)
-        on_figures = self.pages.page is Page.FIGURES
+        on_figures = self.model.view_state.page is Page.FIGURES
         if on_figures and not is_problem:
             text = _FIGURES_FOLLOW
         if state.home and not is_problem:
@@ -100,10 +103,10 @@ class MainWindow(QMainWindow):
         if (evaluation := None if on_figures else snapshot.evaluation) is not self._evaluation:
             self._evaluation = evaluation
             self.truth.say(truth_text(evaluation))
-        progress, alone = snapshot.progress, self.pages.page is not Page.SIDE_BY_SIDE
+        progress, alone = snapshot.progress, not self.model.is_side_by_side
         counter = counter_text(progress.run_state) if progress and alone else ""
         self.running.refresh(snapshot.active, bool(progress and progress.in_the_past), counter)
-        self.reworded.follow(self.pages.counts_sweeps)
+        self.reworded.follow(self.model.counts_sweeps)
         self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] - TD Lab")
         self.setWindowModified(self.document.is_modified)
 
@@ -138,13 +141,12 @@ class MainWindow(QMainWindow):
         paths, text = [url.toLocalFile() for url in data.urls() if url.isLocalFile()], data.text()
         event.acceptProposedAction()
         if paths:
-            self.files.open(Path(paths[0]))
+            self.opener.open(Path(paths[0]))
         else:
-            self.files.take_in(lambda dialect: read_any(text, dialect))
+            self.opener.take_in(lambda dialect: read_any(text, dialect))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.workspace.finish_typing()
-        if not self.files.may_drop_work():
+        if not self.saver.may_drop_work():
             event.ignore()
             return
         self.viewing.presenting.setChecked(False)
@@ -153,11 +155,7 @@ class MainWindow(QMainWindow):
         for page, share in self.pages.shares.items():
             self.preferences.setValue(f"share/{page.name}", share)
         self.preferences.sync()
-        self.workspace.recovery.close()
-        self.workspace.watch.stop()
         for waiter in self.findChildren(Waiter):
             waiter.job.cancel(0.2)
         self.pages.figures.close_down()
-        self.pages.side_by_side.dismiss()
-        self.session.close()
-        self.document.undo_stack.clear()
+        self.model.close()

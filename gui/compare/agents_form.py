@@ -15,7 +15,7 @@ from engine.settings.options import SETTINGS, Settings
 from engine.worlds import edits
 from gui import icons
 from gui.canvas import shapes
-from gui.compare.figures import Figures
+from gui.model.window_model import WindowModel
 from gui.panels.settings_form import SettingsForm
 from gui.widgets.fields import NumberField, TextField, button
 from gui.widgets.layouts import boxed, column, row
@@ -34,9 +34,9 @@ class AgentsForm(QWidget):
     run_wanted = Signal(int, object)
     """An agent's number, and the run that was asked for."""
 
-    def __init__(self, figures: Figures) -> None:
+    def __init__(self, model: WindowModel) -> None:
         super().__init__()
-        self.figures = figures
+        self.model = model
         self.resolved: list[ResolvedAgent] = []
         self.list = QListWidget()
         explain(
@@ -75,12 +75,12 @@ class AgentsForm(QWidget):
 
     @property
     def picked(self) -> int:
-        return min(max(self.list.currentRow(), 0), len(self.figures.figure.agents) - 1)
+        return min(max(self.list.currentRow(), 0), len(self.model.figure.agents) - 1)
 
     def refresh(self, with_figure: bool) -> None:
-        figure = self.figures.figure if with_figure else self.figures.figure.side_by_side
+        figure = self.model.figure if with_figure else self.model.figure.side_by_side
         try:
-            agents = resolve_agents(self.figures.document.current.whole_world, figure)
+            agents = resolve_agents(self.model.document.current.whole_world, figure)
         except InputError:
             agents = resolve_agents(
                 edits.blank_grid(2, 2),
@@ -104,7 +104,7 @@ class AgentsForm(QWidget):
         self._show_picked()
 
     def _show_picked(self) -> None:
-        agent = self.figures.figure.agents[self.picked]
+        agent = self.model.figure.agents[self.picked]
         self.label.show_value(agent.label)
         self.form.show_settings(self.resolved[self.picked].settings)
         self.own_world.say(
@@ -115,17 +115,17 @@ class AgentsForm(QWidget):
         def change(figure: Figure) -> Figure:
             return figure.but(agents=agents)
 
-        self.figures.edit(text, change, gesture)
+        self.model.edit_figure(text, change, gesture)
 
     def _change(
         self, text: str, change: Callable[[AgentSpec], AgentSpec], gesture: int | None = None
     ) -> None:
-        agents = list(self.figures.figure.agents)
+        agents = list(self.model.figure.agents)
         agents[self.picked] = change(agents[self.picked])
         self._set(text, agents, gesture)
 
     def _apply(self, name: str, value: Any, gesture: int | None) -> None:
-        agent, before = self.figures.figure.agents[self.picked], self.resolved[self.picked].settings
+        agent, before = self.model.figure.agents[self.picked], self.resolved[self.picked].settings
         if name == "method":
             own = agent.settings.but(method=before.method).with_method(value)
         else:
@@ -142,7 +142,7 @@ class AgentsForm(QWidget):
         taken = [agent.settings.algorithm for agent in self.resolved]
         fresh = (m for m in METHODS.values() if m.family is taken[-1].family and m not in taken)
         agents = [
-            *self.figures.figure.agents,
+            *self.model.figure.agents,
             AgentSpec(settings=Settings(method=next(fresh, taken[-1]).name)),
         ]
         self._set("Add an agent", agents)
@@ -151,7 +151,7 @@ class AgentsForm(QWidget):
     def _remove(self) -> None:
         self._set(
             "Remove an agent",
-            [a for n, a in enumerate(self.figures.figure.agents) if n != self.picked],
+            [a for n, a in enumerate(self.model.figure.agents) if n != self.picked],
         )
 
     def _open(self) -> None:

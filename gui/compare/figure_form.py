@@ -8,7 +8,7 @@ from engine.charts.chart import MEASURE_TITLES
 from engine.errors import InputError
 from engine.experiments.lessons import Figure
 from engine.settings.labels import SYMBOLS
-from gui.compare.figures import Figures
+from gui.model.window_model import WindowModel
 from gui.widgets.actions import sweep_words
 from gui.widgets.fields import Choice, NumberField, TextField, number_text, parse_number
 from gui.widgets.layouts import column, form, retitle
@@ -75,9 +75,9 @@ def _in_use(figure: Figure) -> set[str]:
 class FigureForm(QWidget):
     """The controls for the figure on show."""
 
-    def __init__(self, figures: Figures) -> None:
+    def __init__(self, model: WindowModel) -> None:
         super().__init__()
-        self.figures, self.controls, self.complaint = figures, _controls(), Complaint()
+        self.model, self.controls, self.complaint = model, _controls(), Complaint()
         self._form = form()
         for name, control in self.controls.items():
             self._form.addRow(control.accessibleName(), control)
@@ -99,7 +99,7 @@ class FigureForm(QWidget):
             )
 
     def refresh(self) -> None:
-        figure = self.figures.figure
+        figure = self.model.figure
         for name, control in self.controls.items():
             value = getattr(figure, name)
             control.show_value(
@@ -117,7 +117,7 @@ class FigureForm(QWidget):
         outdated = {"episodes": "steps", "steps": "episodes"}
         changes = {name: value} | ({outdated[name]: None} if name in outdated and value else {})
         try:
-            self.figures.edit("Figure", lambda figure: figure.but(**changes))
+            self.model.edit_figure("Figure", lambda figure: figure.but(**changes))
             self.complaint.say("")
         except InputError as error:
             self.complaint.say(str(error))

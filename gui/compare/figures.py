@@ -1,9 +1,8 @@
 """The lesson's figures. The one on show is computed again whenever something it rests on changes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTableWidget, QTableWidgetItem, QWidget
 
@@ -14,8 +13,8 @@ from engine.experiments.lessons import Figure
 from engine.worlds.world import World
 from gui import theme
 from gui.canvas.pictures import paint_pictures
-from gui.model.document import Document
 from gui.model.jobs import Job
+from gui.model.window_model import WindowModel
 from gui.plots.legend import Legend
 from gui.plots.plot import Plot
 from gui.widgets.fields import Choice, Switch, button
@@ -28,18 +27,14 @@ _SETTLE_MS = 120
 class Figures(QWidget):
     """The figure on show, with its progress, its table and its caption."""
 
-    chosen = Signal()
-    """Another figure is on show."""
-
-    def __init__(self, document: Document) -> None:
+    def __init__(self, model: WindowModel) -> None:
         super().__init__()
-        self.document, self.chart = document, Chart()
-        self._number = 0
+        self.model, self.chart = model, Chart()
         self._job: Job[Chart] | None = None
         self._retired: list[Job[Chart]] = []
         self._asked: tuple[World, Figure] | None = None
         self.choice = Choice("Figure", "A lesson can have several figures.")
-        self.choice.entered.connect(self.choose)
+        self.choice.entered.connect(model.view_state.set_figure)
         self.as_table = Switch("Table", "The results as numbers, with their 95% intervals.")
         self.as_table.entered.connect(lambda: self._show(self.chart))
         self.progress = QProgressBar(maximum=1000, textVisible=False)
@@ -70,41 +65,23 @@ class Figures(QWidget):
         self._settle.timeout.connect(self._compute)
 
     @property
-    def number(self) -> int:
-        return min(self._number, len(self.document.state.lesson.figures) - 1)
-
-    @property
-    def figure(self) -> Figure:
-        return self.document.state.lesson.figures[self.number]
-
-    @property
     def is_busy(self) -> bool:
         return self._job is not None or self._settle.isActive()
 
-    def choose(self, number: int) -> None:
-        self._number = number
-        self.chosen.emit()
-
-    def edit(
-        self, text: str, change: Callable[[Figure], Figure], gesture: int | None = None
-    ) -> None:
-        lesson = self.document.state.lesson.with_figure(self.number, change(self.figure))
-        self.document.annotate(text, lambda state: replace(state, lesson=lesson), gesture)
-
     def follow(self) -> None:
         """A stroke asks many times a second, so only the first request after a rest starts at once."""
-        state = self.document.current
+        state = self.model.document.current
         figures = state.lesson.figures
         titles = {
             n: f"Figure {n + 1} of {len(figures)}" + f": {figure.title}" * bool(figure.title)
             for n, figure in enumerate(figures)
         }
         self.choice.offer(titles)
-        self.choice.show_value(self.number)
-        if (asked := (state.whole_world, self.figure)) != self._asked:
+        self.choice.show_value(self.model.figure_number)
+        if (asked := (state.whole_world, self.model.figure)) != self._asked:
             if self._asked is None or asked[1].title != self._asked[1].title:
                 self._show(Chart())
-            self._settle.start(_SETTLE_MS * self.is_busy)
+            self._settle.start(_SETTLE_MS if self.is_busy else 0)
             self._retire()
             self._asked = asked
 

@@ -4,25 +4,25 @@ from PySide6.QtWidgets import QWidget
 
 from gui.compare.agents_form import AgentsForm
 from gui.compare.figure_form import FigureForm
-from gui.compare.figures import Figures
 from gui.lessons.card import Card
+from gui.model.window_model import WindowModel
 from gui.widgets.layouts import boxed, column, rule, scrolling
 
 
 class ComparePanel(QWidget):
     """The lesson's words, the figure's controls and its agents."""
 
-    def __init__(self, figures: Figures) -> None:
+    def __init__(self, model: WindowModel) -> None:
         super().__init__()
-        self.figures = figures
-        self.card, self.figure_form, self.agents = Card(), FigureForm(figures), AgentsForm(figures)
+        self.model = model
+        self.card, self.figure_form, self.agents = Card(), FigureForm(model), AgentsForm(model)
         self._figure_part = boxed(column(self.card, self.figure_form, rule()))
         self.setLayout(column(scrolling(column(self._figure_part, self.agents, None, margin=8))))
 
     def refresh(self, with_figure: bool) -> None:
         self._figure_part.setVisible(with_figure)
         self.agents.opening.setVisible(with_figure)
-        self.card.show_lesson(self.figures.document.state.lesson)
+        self.card.show_lesson(self.model.document.state.lesson)
         self.figure_form.refresh()
         self.agents.refresh(with_figure)
         self.figure_form.show_words(all(p.settings.algorithm.sweeps for p in self.agents.resolved))

@@ -1,5 +1,6 @@
 """This step: the last tick, explained."""
 
+from functools import partial
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ from engine.wording import signed
 from gui import theme
 from gui.learn.diagram import Diagram
 from gui.model.session import Session
-from gui.model.view_state import ViewState
+from gui.model.view_state import Detail, ViewState
 from gui.panels.typesetting import ANSWERS, subscripted, sums_html, symbols_html
 from gui.widgets.fields import NumberField, Switch, button
 from gui.widgets.layouts import Fold, boxed, column, row
@@ -104,25 +105,26 @@ class StepPanel(QWidget):
             session.step_line,
         )
         key = Note("○ state   ● action   □ end. Grey branches were not used.", muted=True)
-        self.folds = [
-            Fold(
+        self.folds = {
+            Detail.DIAGRAM: Fold(
                 "Backup diagram",
                 "What the update looks at, with the branches it used.",
                 boxed(column(self.diagram, key)),
             ),
-            Fold(
+            Detail.PSEUDOCODE: Fold(
                 "Pseudocode",
                 "The method, with the current line marked.",
                 boxed(column(self.code, row(line, None))),
             ),
-            Fold(
+            Detail.OTHER_TARGETS: Fold(
                 "Other methods' targets",
                 "What they would aim at, on this transition and table.",
                 boxed(column(self.others)),
             ),
-        ]
-        for fold in self.folds:
-            fold.button.clicked.connect(self.refresh)
+        }
+        for detail, fold in self.folds.items():
+            fold.toggled.connect(partial(view_state.set_detail, detail))
+        view_state.details_changed.connect(self._follow_details)
         title = row(QLabel("<b>This step</b>"), None, self.quiz)
         parts = (
             self.heading,
@@ -134,8 +136,13 @@ class StepPanel(QWidget):
             self.choice,
             self.landing,
         )
-        self.setLayout(column(title, *parts, column(*self.folds, gap=0), gap=5))
+        self.setLayout(column(title, *parts, column(*self.folds.values(), gap=0), gap=5))
         self._judged: object = None
+
+    def _follow_details(self) -> None:
+        for detail, fold in self.folds.items():
+            fold.set_open(detail in self.view_state.open_details)
+        self.refresh()
 
     def refresh(self) -> None:
         session, look = self.session, theme.current()
@@ -147,7 +154,7 @@ class StepPanel(QWidget):
             explanation is not None and phases == explanation.phases
         )
         self.quiz.show_value(session.quiz)
-        self.folds[2].setVisible(has_alternatives(method))
+        self.folds[Detail.OTHER_TARGETS].setVisible(has_alternatives(method))
         self.symbols.say(
             symbols_html(
                 explanation.symbols(notation)
@@ -173,15 +180,15 @@ class StepPanel(QWidget):
             self.remark.say(explanation.remark * updated)
             self.choice.say(_choice_html(explanation, look))
             self.landing.say(explanation.landing * (Phase.ACT in phases))
-            if self.folds[0].is_open:
+            if Detail.DIAGRAM in self.view_state.open_details:
                 self.diagram.show_tree(explanation.diagram)
-            if self.folds[2].is_open:
+            if Detail.OTHER_TARGETS in self.view_state.open_details:
                 self.others.say(
                     _alternatives_html(explanation, look)
                     if updated and not asking
                     else "After the update."
                 )
-        if self.folds[1].is_open:
+        if Detail.PSEUDOCODE in self.view_state.open_details:
             self.code.say(_code_html(settings, phases[-1] if phases else None, look))
 
     @staticmethod

@@ -12,11 +12,11 @@ from engine.files.reading import built_in_worlds, load_world, read_any
 from engine.worlds import regions
 from engine.worlds.grid import Grid
 from engine.worlds.shapes import Box
-from gui.menus.file import FileMenu
-from gui.model.notices import Notices
-from gui.pages import Pages
+from gui.files.opening import Opener
+from gui.model.window_model import WindowModel
 from gui.panels.world_form import PRESETS, apply_preset
 from gui.tools.editor import Editor
+from gui.tools.palette import Palette
 from gui.tools.tools import Select
 from gui.widgets.actions import action
 
@@ -30,13 +30,17 @@ class EditMenu:
         self,
         edit: QMenu,
         world: QMenu,
-        pages: Pages,
+        model: WindowModel,
         editor: Editor,
-        files: FileMenu,
-        notices: Notices,
+        palette: Palette,
+        opener: Opener,
     ) -> None:
-        self.pages, self.document, self.editor = pages, pages.document, editor
-        self.files, self.notices = files, notices
+        self.document, self.view_state, self.notices = (
+            model.document,
+            model.view_state,
+            model.notices,
+        )
+        self.editor, self.palette, self.opener = editor, palette, opener
         stack = self.document.undo_stack
         undo, redo = stack.createUndoAction(edit, "&Undo"), stack.createRedoAction(edit, "&Redo")
         undo.setShortcuts(Key.Undo)
@@ -86,8 +90,8 @@ class EditMenu:
         )
         action(edit, "Select &All", "The whole grid.", self.select_all, Key.SelectAll)
         edit.addSeparator()
-        edit.addMenu("T&ool").addActions(self.pages.tools.tool_group.actions())
-        edit.addMenu("S&hape").addActions(self.pages.tools.shape_group.actions())
+        edit.addMenu("T&ool").addActions(self.palette.tool_group.actions())
+        edit.addMenu("S&hape").addActions(self.palette.shape_group.actions())
 
         built_in = world.addMenu("&Built-in Worlds")
         built_in.aboutToShow.connect(partial(self._list_worlds, built_in))
@@ -95,7 +99,7 @@ class EditMenu:
             world,
             "Size, Moves and &Rewards",
             "Show the World tab.",
-            self.pages.show_world_form,
+            self.view_state.world_form_wanted.emit,
             "Ctrl+E",
         )
         world.addSeparator()
@@ -117,7 +121,7 @@ class EditMenu:
                     menu,
                     world.name,
                     world.source.partition("\n")[0].lstrip("# "),
-                    partial(self.files.open, path),
+                    partial(self.opener.open, path),
                 )
 
     def copy(self, for_spreadsheet: bool = False) -> None:
@@ -148,13 +152,13 @@ class EditMenu:
             and all(own <= room for own, room in zip(piece.shape, grid.shape, strict=True))
         ):
             self.editor.float(piece)
-            self.pages.focus_world()
+            self.view_state.focus_wanted.emit()
             self.notices.tell("Click, or press Enter, to put it down. Escape cancels.")
         else:
             self.paste_anew()
 
     def paste_anew(self) -> None:
-        self.files.take_in(partial(read_any, QGuiApplication.clipboard().text()))
+        self.opener.take_in(partial(read_any, QGuiApplication.clipboard().text()))
 
     def select_all(self) -> None:
         if grid := self.editor.grid:

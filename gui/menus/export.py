@@ -3,26 +3,26 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import export, runs
 from engine.charts.chart import Chart, Pictured
-from engine.charts.run_charts import caption_of, whole_chart
+from engine.charts.run_charts import caption_of
 from engine.errors import InputError
 from engine.export.csv import write_csv
 from engine.export.tables import chart_rows, table_rows, value_rows
 from engine.notation.symbols import NOTATIONS
 from engine.runs.state import RunState
 from gui import theme
+from gui.canvas.scene import Scene
 from gui.export.pictures import Picture, chart_part, world_part
 from gui.export.worksheet import write_worksheet
-from gui.menus.file import FileMenu
+from gui.files.places import Places
 from gui.model.jobs import Job, Waiter
-from gui.model.notices import Notices
-from gui.pages import Page, Pages
+from gui.model.window_model import WindowModel
 from gui.widgets import dialogs
 from gui.widgets.actions import Reworded, action, toggle
 
@@ -31,15 +31,30 @@ _WORKSHEET_UPDATES = 6
 Rows = Iterable[Sequence[object]]
 
 
+class Display(Protocol):
+    """What is drawn at the moment."""
+
+    @property
+    def scene(self) -> Scene: ...
+
+    def chart(self, whole: bool = False) -> Chart: ...
+
+
 class ExportMenu:
     """Writes what is on show as a picture, a table, a worksheet or an animation."""
 
     def __init__(
-        self, menu: QMenu, pages: Pages, files: FileMenu, notices: Notices, reworded: Reworded
+        self,
+        menu: QMenu,
+        parent: QWidget,
+        model: WindowModel,
+        display: Display,
+        places: Places,
+        reworded: Reworded,
     ) -> None:
-        self.pages, self.files, self.notices = pages, files, notices
-        self.session, self.document = pages.session, pages.document
-        self.view_state = pages.view_state
+        self._parent, self.model, self.display, self.places = parent, model, display, places
+        self.session, self.document = model.session, model.document
+        self.view_state, self.notices = model.view_state, model.notices
         tooltip = "Pictures are light, for print and slides, also when the window is dark."
         self._on_white = toggle(menu, "Always on White", tooltip, lambda on: None, on=True)
         menu.addSeparator()
@@ -115,43 +130,22 @@ class ExportMenu:
             return self.document.title
         return caption_of(progress)
 
-    def _chart(self, whole: bool = False) -> Chart:
-        pages = self.pages
-        if pages.page is Page.FIGURES:
-            if pages.figures.is_busy:
-                raise InputError(
-                    "The figure is still being computed. Wait for it, or press Cancel."
-                )
-            return pages.figures.chart
-        timeline = pages.timeline
-        if not timeline.runs:
-            raise InputError("The run is not ready yet.")
-        return (
-            whole_chart(timeline.runs, timeline.choice.value(), timeline.pinned)
-            if whole
-            else timeline.plot.chart
-        )
-
     def world_picture(self) -> Picture:
-        pages = self.pages
-        if pages.page is Page.SIDE_BY_SIDE:
-            chart = Chart(
-                pictures=[
-                    Pictured(run.label, run.progress.run_state) for run in pages.timeline.runs
-                ]
-            )
-            return Picture([chart_part(chart)], self._chart().caption, self._look)
-        return Picture([world_part(pages.world_panel.view.scene)], self._caption, self._look)
+        if self.model.is_side_by_side:
+            runs = self.model.comparison.shown
+            chart = Chart(pictures=[Pictured(run.label, run.progress.run_state) for run in runs])
+            return Picture([chart_part(chart)], self.display.chart().caption, self._look)
+        return Picture([world_part(self.display.scene)], self._caption, self._look)
 
     def plot_picture(self) -> Picture:
-        chart = self._chart()
+        chart = self.display.chart()
         return Picture([chart_part(chart)], chart.caption, self._look, chart.title)
 
     def _curve_rows(self) -> Rows:
-        return chart_rows(self._chart(whole=True))
+        return chart_rows(self.display.chart(whole=True))
 
     def _table_rows(self) -> Rows:
-        if not (chart := self._chart()).table:
+        if not (chart := self.display.chart()).table:
             raise InputError("Tables of results are made under Figures.")
         return table_rows(chart)
 
@@ -169,11 +163,11 @@ class ExportMenu:
 
         def work() -> None:
             made = make()
-            if path := self.files.ask_target("Export", kinds, suffix):
+            if path := self.places.ask_target("Export", kinds, suffix):
                 write(path, made)
                 self._announce(path)
 
-        self.files.attempt(work)
+        dialogs.attempt(self._parent, work)
 
     def _announce(self, path: Path) -> None:
         self.notices.tell(f"Exported {path.name}.")
@@ -185,7 +179,9 @@ class ExportMenu:
         )
 
     def _copy_picture(self, make: Callable[[], Picture]) -> None:
-        if self.files.attempt(lambda: QGuiApplication.clipboard().setImage(make().image())):
+        if dialogs.attempt(
+            self._parent, lambda: QGuiApplication.clipboard().setImage(make().image())
+        ):
             self.notices.tell("The picture is on the clipboard.")
 
     def _save_rows(self, make: Callable[[], Rows], ending: str) -> None:
@@ -203,16 +199,18 @@ class ExportMenu:
         def begin() -> None:
             _ = self._run_state
             copy = self.session.runner.fork()
-            if path := self.files.ask_target("Export", kinds, suffix):
+            if path := self.places.ask_target("Export", kinds, suffix):
                 job: Job[_Result] = Job(lambda job: work(copy.result(), path, job))
 
                 def finish(result: _Result) -> None:
-                    if self.files.attempt(lambda: done(path, result)):
+                    if dialogs.attempt(self._parent, lambda: done(path, result)):
                         self._announce(path)
 
-                Waiter(self.pages, "Exporting…", job, finish, partial(dialogs.complain, self.pages))
+                Waiter(
+                    self._parent, "Exporting…", job, finish, partial(dialogs.complain, self._parent)
+                )
 
-        self.files.attempt(begin)
+        dialogs.attempt(self._parent, begin)
 
     def _worksheet(self) -> None:
         notation, caption = NOTATIONS[self.view_state.notation], self._caption

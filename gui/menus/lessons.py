@@ -3,32 +3,31 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from engine import runs
 from engine.errors import InputError
 from engine.experiments.agents import one_run, precompile_for_figure
 from engine.experiments.lessons import Lesson
 from engine.worlds.world import World
+from gui.files.opening import Opener
 from gui.lessons.card import LessonDialog
 from gui.lessons.gallery import Gallery, entries
-from gui.menus.file import FileMenu
 from gui.model.document import State
 from gui.model.jobs import Job, Waiter
-from gui.pages import Page
+from gui.model.view_state import Page
+from gui.model.window_model import WindowModel
 from gui.panels.homework import HomeworkWindow
 from gui.widgets import dialogs
 from gui.widgets.actions import action
-from gui.workspace import Workspace
 
 
 class LessonsMenu:
     """Opens and writes lessons, typed episodes, and single runs of a figure."""
 
-    def __init__(self, menu: QMenu, workspace: Workspace, files: FileMenu) -> None:
-        self.workspace, self.files, self.pages = workspace, files, workspace.pages
-        self.document, self.figures = workspace.document, workspace.pages.figures
-        self.view_state = workspace.pages.view_state
+    def __init__(self, menu: QMenu, parent: QWidget, model: WindowModel, opener: Opener) -> None:
+        self._parent, self.model, self.opener = parent, model, opener
+        self.document, self.view_state = model.document, model.view_state
         self.homework: HomeworkWindow | None = None
         action(
             menu, "&Gallery…", "Every example of the lectures, live.", self.show_gallery, "Ctrl+L"
@@ -51,9 +50,6 @@ class LessonsMenu:
         )
         action(menu, "&Add a Figure", "A copy of this one, to change.", self._add_figure)
         action(menu, "&Remove This Figure", "A lesson keeps at least one.", self._remove_figure)
-        compare = self.pages.compare
-        compare.card.typed_wanted.connect(self.show_homework)
-        compare.agents.run_wanted.connect(self._open_run)
 
     def _list(self, menu: QMenu) -> None:
         if menu.isEmpty():
@@ -62,17 +58,17 @@ class LessonsMenu:
                     menu,
                     f"{number}. {lesson.title}",
                     lesson.predict,
-                    partial(self.files.open, path),
+                    partial(self.opener.open, path),
                 )
 
     def show_gallery(self) -> None:
-        gallery = Gallery(self.pages)
+        gallery = Gallery(self._parent)
         if gallery.confirmed():
-            self.files.open(gallery.chosen)
+            self.opener.open(gallery.chosen)
 
     def show_homework(self) -> None:
         if self.homework is None:
-            self.homework = HomeworkWindow(self.pages, self.document, self.view_state)
+            self.homework = HomeworkWindow(self._parent, self.document, self.view_state)
             self.homework.model_wanted.connect(self._open_model)
         self.homework.work_out()
         self.homework.show()
@@ -80,40 +76,43 @@ class LessonsMenu:
 
     def _open_model(self, world: World) -> None:
         """The typed episodes go along."""
-        if self.homework and self.files.may_drop_work(keeps_typed=True):
+        if self.homework and self.opener.saver.may_drop_work(keeps_typed=True):
             self.homework.hide()
             own = self.document.state.lesson
             lesson = Lesson.check(
                 own.model_dump(include={"typed", "typed_with"}, exclude_unset=True)
             )
-            self.workspace.start_over(State(world))
+            self.model.start_over(State(world))
             self.document.annotate("Typed episodes", lambda state: replace(state, lesson=lesson))
 
     def _set_lesson(self, text: str, lesson: Lesson) -> None:
         self.document.annotate(text, lambda state: replace(state, lesson=lesson))
-        self.pages.show_page(Page.FIGURES)
+        self.view_state.set_page(Page.FIGURES)
 
     def _write(self) -> None:
-        dialog = LessonDialog(self.pages, self.document.state.lesson)
+        dialog = LessonDialog(self._parent, self.document.state.lesson)
         if dialog.confirmed():
             self._set_lesson("Lesson text", dialog.lesson)
 
     def _add_figure(self) -> None:
-        lesson, copy = self.document.state.lesson, self.figures.figure.but(title=None)
-        if self.files.attempt(
-            lambda: self._set_lesson("Add a figure", lesson.with_figure(len(lesson.figures), copy))
+        lesson, copy = self.document.state.lesson, self.model.figure.but(title=None)
+        if dialogs.attempt(
+            self._parent,
+            lambda: self._set_lesson("Add a figure", lesson.with_figure(len(lesson.figures), copy)),
         ):
-            self.figures.choose(len(lesson.figures))
+            self.view_state.set_figure(len(lesson.figures))
 
     def _remove_figure(self) -> None:
         lesson = self.document.state.lesson
         if kept := [
-            figure for number, figure in enumerate(lesson.figures) if number != self.figures.number
+            figure
+            for number, figure in enumerate(lesson.figures)
+            if number != self.model.figure_number
         ]:
             self._set_lesson("Remove a figure", lesson.but(figures=kept))
 
-    def _open_run(self, agent: int, index: object) -> None:
-        world, figure = self.document.current.whole_world, self.figures.figure
+    def open_run(self, agent: int, index: object) -> None:
+        world, figure = self.document.current.whole_world, self.model.figure
 
         def work(job: Job["runs.Run"]) -> "runs.Run":
             if not isinstance(index, int) or not 0 <= index < figure.runs:
@@ -122,9 +121,9 @@ class LessonsMenu:
             return one_run(world, figure, agent, index, job.report)
 
         Waiter(
-            self.pages,
+            self._parent,
             "Replaying the run…",
             Job(work),
-            self.workspace.visit,
-            partial(dialogs.complain, self.pages),
+            self.model.visit,
+            partial(dialogs.complain, self._parent),
         )

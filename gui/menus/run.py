@@ -15,8 +15,8 @@ from engine.runner.runner import DEFAULT_SPEED, Runner
 from engine.wording import signed
 from engine.worlds.grid import Grid
 from gui import icons
-from gui.model.notices import Notices
-from gui.pages import Page, Pages
+from gui.model.view_state import Detail, Page
+from gui.model.window_model import WindowModel
 from gui.widgets.actions import Reworded, action, toggle, tool_button
 from gui.widgets.fields import Slider
 from gui.widgets.text import Line, explain
@@ -29,11 +29,9 @@ _NUMBER_KEYS = "Here, the number keys choose its actions."
 class RunMenu:
     """Sends commands to the runs on show, from the menu and from the control bar."""
 
-    def __init__(
-        self, menu: QMenu, bar: QToolBar, pages: Pages, notices: Notices, reworded: Reworded
-    ) -> None:
-        self.pages, self.notices, self.view_state = pages, notices, pages.view_state
-        self.session, self.document = pages.session, pages.document
+    def __init__(self, menu: QMenu, bar: QToolBar, model: WindowModel, reworded: Reworded) -> None:
+        self._parent, self.model = bar, model
+        self.session, self.view_state, self.notices = model.session, model.view_state, model.notices
         self._icons, self._active = {False: icons.play(), True: icons.pause()}, False
         self.run = action(
             menu,
@@ -107,9 +105,10 @@ class RunMenu:
         self.counter = Line(Qt.AlignmentFlag.AlignRight)
         self._fill_bar(bar, [reset, episode_back, back, self.run, step, episode], episode_back)
         self._latest_button = tool_button(self.latest, Qt.ToolButtonStyle.ToolButtonTextOnly)
-        heading = self.pages.own_timeline.heading
-        heading.addWidget(self._latest_button)
-        heading.addWidget(tool_button(self.replay, Qt.ToolButtonStyle.ToolButtonTextOnly))
+        self.timeline_buttons = [
+            self._latest_button,
+            tool_button(self.replay, Qt.ToolButtonStyle.ToolButtonTextOnly),
+        ]
         self.replay.setIconText("Play episode")
         self.latest.setIconText("Latest")
         reworded.add(episode, episode_back, self.replay)
@@ -123,7 +122,7 @@ class RunMenu:
         keys: str,
         icon: QIcon | None = None,
     ) -> QAction:
-        return action(menu, text, tooltip, partial(self.send, command), keys, icon)
+        return action(menu, text, tooltip, partial(self.model.send, command), keys, icon)
 
     def _fill_bar(self, bar: QToolBar, commands: list[QAction], wordless: QAction) -> None:
         for command in commands:
@@ -141,7 +140,7 @@ class RunMenu:
         self.speed.setPageStep(1)
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.speed.valueChanged.connect(self._set_speed)
-        self.speed.setValue(SPEEDS.index(DEFAULT_SPEED))
+        self.speed.setValue(SPEEDS.index(self.view_state.speed))
         for widget in (QLabel(" Speed "), self.speed, self.speed_label, self.counter):
             bar.addWidget(widget)
 
@@ -170,31 +169,24 @@ class RunMenu:
             self._until_error,
         )
 
-    def send(self, command: Callable[[Runner], None]) -> None:
-        self.notices.tell("")
-        for runner in self.pages.runners:
-            runner.speed = SPEEDS[self.speed.value()]
-            command(runner)
-
     def run_or_pause(self) -> None:
-        self.send(
-            Runner.pause if any(runner.is_busy for runner in self.pages.runners) else Runner.play
-        )
+        is_busy = any(runner.is_busy for runner in self.model.runners)
+        self.model.send(Runner.pause if is_busy else Runner.play)
 
     def _reset(self) -> None:
-        if self.pages.page is Page.SIDE_BY_SIDE:
-            self.send(Runner.reset)
+        if self.model.is_side_by_side:
+            self.model.send(Runner.reset)
         else:
             self.notices.tell("")
             self.session.reset()
 
     def _next_line(self) -> None:
-        self.pages.show_page(Page.LEARN)
-        self.pages.agent.step.folds[1].set_open(True)
+        self.view_state.set_page(Page.LEARN)
+        self.view_state.set_detail(Detail.PSEUDOCODE, True)
         self.session.step_line()
 
     def _until(self, until: Until) -> None:
-        self.send(lambda runner: runner.run_until(until))
+        self.model.send(lambda runner: runner.run_until(until))
 
     def _until_pinned(self) -> None:
         pinned = self.session.pinned
@@ -204,12 +196,12 @@ class RunMenu:
             )
         else:
             self._until(
-                Until(self.document.current.world.state_name(pinned), Watch(landing=pinned))
+                Until(self.model.document.current.world.state_name(pinned), Watch(landing=pinned))
             )
 
     def _until_error(self) -> None:
         size, accepted = QInputDialog.getDouble(
-            self.pages, "Run until", "A TD error larger than", 1, 0, 1e12, 4
+            self._parent, "Run until", "A TD error larger than", 1, 0, 1e12, 4
         )
         if accepted:
             self._until(Until(f"a TD error above {signed(size)}", Watch(error=float(size))))
@@ -217,16 +209,12 @@ class RunMenu:
     def _set_speed(self, notch: int) -> None:
         speed = SPEEDS[notch]
         self.speed_label.setText(" flat out" if math.isinf(speed) else f" {speed:,.0f}/s")
-        for runner in self.pages.runners:
-            runner.speed = speed
+        self.view_state.set_speed(speed)
 
     def _follow_driving(self, on: bool) -> None:
         self.drive.setChecked(on)
         if on:
-            self.pages.show_page(Page.LEARN)
-            self.session.runner.pause()
-            self.pages.focus_world()
-            is_grid = isinstance(self.document.current.world, Grid)
+            is_grid = isinstance(self.model.document.current.world, Grid)
             self.notices.keep_telling(_DRIVING if is_grid else f"{_DRIVING} {_NUMBER_KEYS}")
         else:
             self.notices.keep_telling("")

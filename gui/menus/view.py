@@ -12,7 +12,7 @@ from engine.methods import METHODS
 from engine.notation.symbols import NOTATIONS
 from gui import theme
 from gui.canvas.scene import Options
-from gui.pages import Page, Pages
+from gui.model.view_state import Page, ViewState
 from gui.tools.editor import Editor
 from gui.tools.tools import Inspect
 from gui.widgets.actions import action, one_of, toggle, tool_button
@@ -48,23 +48,22 @@ class ViewMenu(QObject):
         self,
         menu: QMenu,
         bar: QToolBar,
-        pages: Pages,
+        view_state: ViewState,
         editor: Editor,
         preferences: QSettings,
         reset_layout: Callable[[], None],
     ) -> None:
         super().__init__(menu)
-        self.pages, self.editor, self.preferences = pages, editor, preferences
-        self.view_state = view_state = pages.view_state
+        self.view_state, self.editor, self.preferences = view_state, editor, preferences
         self.page_actions = one_of(
-            menu, {page: page.title for page in Page}, "", self.pages.show_page
+            menu, {page: page.title for page in Page}, "", view_state.set_page
         )
         bar.addSeparator()
         for number, (page, command) in enumerate(self.page_actions.items(), 1):
             command.setShortcut(f"Ctrl+{number}")
             command.setToolTip(page.tooltip)
             bar.addWidget(tool_button(command, Qt.ToolButtonStyle.ToolButtonTextOnly))
-        self.pages.turned.connect(lambda: self.page_actions[self.pages.page].setChecked(True))
+        view_state.page_changed.connect(lambda: self.page_actions[view_state.page].setChecked(True))
         self.page_actions[Page.LEARN].setChecked(True)
         menu.addSeparator()
 
@@ -94,12 +93,26 @@ class ViewMenu(QObject):
             menu,
             "Zoom &In",
             "Or turn the wheel. Drag with the middle button, or Alt, to pan.",
-            partial(self._zoom, _ZOOM),
+            partial(view_state.zoom_wanted.emit, _ZOOM),
             "Ctrl++; Ctrl+=",
         )
-        action(menu, "Zoom &Out", "Or turn the wheel.", partial(self._zoom, 1 / _ZOOM), "Ctrl+-")
-        fit = action(menu, "&Fit", "Show the whole world.", partial(self._zoom, None), "Ctrl+0")
-        self._fill_world_bar(tool_button(fit, Qt.ToolButtonStyle.ToolButtonTextOnly))
+        action(
+            menu,
+            "Zoom &Out",
+            "Or turn the wheel.",
+            partial(view_state.zoom_wanted.emit, 1 / _ZOOM),
+            "Ctrl+-",
+        )
+        fit = action(
+            menu,
+            "&Fit",
+            "Show the whole world.",
+            partial(view_state.zoom_wanted.emit, None),
+            "Ctrl+0",
+        )
+        self.world_buttons = self._world_buttons(
+            tool_button(fit, Qt.ToolButtonStyle.ToolButtonTextOnly)
+        )
         menu.addSeparator()
 
         titles = {name: notation.title for name, notation in NOTATIONS.items()}
@@ -125,7 +138,8 @@ class ViewMenu(QObject):
             reset_layout,
         )
 
-    def _fill_world_bar(self, fit: QToolButton) -> None:
+    def _world_buttons(self, fit: QToolButton) -> list[QToolButton]:
+        """Those that stand above the world."""
         overlays = QToolButton(
             autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
         )
@@ -136,18 +150,10 @@ class ViewMenu(QObject):
             [command for name, command in self.options.items() if name != "wedges"]
         )
         wedges = tool_button(self.options["wedges"], Qt.ToolButtonStyle.ToolButtonTextOnly)
-        for widget in (wedges, overlays, fit):
-            self.pages.world_panel.bar.addWidget(widget)
+        return [wedges, overlays, fit]
 
     def _set_option(self, name: str, on: bool) -> None:
         self.view_state.set_options(**{name: on})
-
-    def _zoom(self, factor: float | None) -> None:
-        for view in self.pages.views:
-            if factor is None:
-                view.fit()
-            else:
-                view.zoom(factor)
 
     def _set_notation(self, name: str) -> None:
         self.preferences.setValue("notation", name)
@@ -155,7 +161,7 @@ class ViewMenu(QObject):
 
     def _apply_look(self) -> None:
         theme.apply_look(str(self.preferences.value("look", "system")))
-        self.pages.refresh()
+        self.view_state.look_changed.emit()
 
     def _set_look(self, look: str) -> None:
         self.preferences.setValue("look", look)
@@ -166,4 +172,4 @@ class ViewMenu(QObject):
         font.setPointSizeF(font.pointSizeF() * (_ENLARGED if on else 1))
         QApplication.setFont(font)
         editor.choose(editor.tool_of(Inspect) if on else editor.tools[0])
-        self.pages.hide_editor(on)
+        self.view_state.set_presenting(on)

@@ -7,6 +7,8 @@ class Notices(QObject):
     """One notice that the next edit or command clears, and one that lasts until it is withdrawn."""
 
     changed = Signal()
+    memo_changed = Signal(str)
+    """The note that came with a saved run, or "" for none."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -19,6 +21,9 @@ class Notices(QObject):
     def keep_telling(self, text: str) -> None:
         self._lasting = text
         self.tell("")
+
+    def show_memo(self, text: str) -> None:
+        self.memo_changed.emit(text)
 
     def instead_of(self, news: str, is_problem: bool) -> tuple[str, bool]:
         """What to show, and whether it is a problem. News of a problem is never hidden."""

@@ -1,35 +1,96 @@
 """How the user has chosen to look at things. None of it is part of the document."""
 
 from dataclasses import replace
+from enum import Enum, auto
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.notation.symbols import NOTATIONS
+from engine.runner.runner import DEFAULT_SPEED
 from gui.canvas.scene import Options
 
 
-class ViewState(QObject):
-    """What is laid over the worlds, the notation, and whether the arrow keys drive the agent."""
+class Page(Enum):
+    """An arrangement of the panels, with the share of the height that the world gets."""
 
+    LEARN = "Learn", "One agent, step by step.", 0.66
+    SIDE_BY_SIDE = "Side by side", "Two to four agents in this world, under one control bar.", 0.66
+    FIGURES = "Figures", "Many seeds, sweeps and lessons, computed in this world.", 0.38
+
+    def __init__(self, title: str, tooltip: str, top_share: float) -> None:
+        self.title, self.tooltip, self.top_share = title, tooltip, top_share
+
+
+class Detail(Enum):
+    """The parts of the step panel that fold away."""
+
+    DIAGRAM = auto()
+    PSEUDOCODE = auto()
+    OTHER_TARGETS = auto()
+
+
+class ViewState(QObject):
+    """Each of these has a signal that says it changed. The widgets follow those."""
+
+    page_changed = Signal()
+    figure_changed = Signal()
     options_changed = Signal()
+    details_changed = Signal()
     notation_changed = Signal()
+    look_changed = Signal()
+    speed_changed = Signal()
     driving_changed = Signal(bool)
+    presenting_changed = Signal(bool)
+    zoom_wanted = Signal(object)
+    """By a factor or, for None, to fit."""
+    focus_wanted = Signal()
+    """The keys are to go to the world."""
+    world_form_wanted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        self.page = Page.LEARN
+        self.figure_number = 0
+        """Of the lesson's figures. It may be past the last."""
         self.options = Options()
+        self.open_details: frozenset[Detail] = frozenset()
         self.notation = next(iter(NOTATIONS))
+        self.speed: float = DEFAULT_SPEED
         self.driving = False
+        self.presenting = False
+
+    def set_page(self, page: Page) -> None:
+        if page is not self.page:
+            self.page = page
+            self.page_changed.emit()
+
+    def set_figure(self, number: int) -> None:
+        self.figure_number = number
+        self.figure_changed.emit()
 
     def set_options(self, **changes: object) -> None:
         self.options = replace(self.options, **changes)  # type: ignore[arg-type]
         self.options_changed.emit()
 
+    def set_detail(self, detail: Detail, is_open: bool) -> None:
+        self.open_details = (
+            self.open_details | {detail} if is_open else self.open_details - {detail}
+        )
+        self.details_changed.emit()
+
     def set_notation(self, name: str) -> None:
         self.notation = name
         self.notation_changed.emit()
+
+    def set_speed(self, speed: float) -> None:
+        self.speed = speed
+        self.speed_changed.emit()
 
     def set_driving(self, on: bool) -> None:
         if on != self.driving:
             self.driving = on
             self.driving_changed.emit(on)
+
+    def set_presenting(self, on: bool) -> None:
+        self.presenting = on
+        self.presenting_changed.emit(on)

@@ -38,13 +38,15 @@ class FileWatch(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.version: Version | None = None
+        self.dialect: str | None = None
+        """How the file was read, if it is another tool's map."""
         self._stamp: tuple[int, int] | None = None
         self._timer = QTimer(self, interval=_INTERVAL_MS)
         self._timer.timeout.connect(self.look)
         self._timer.start()
 
-    def follow(self, version: Version | None) -> None:
-        self.version, self._stamp = version, None
+    def follow(self, version: Version | None, dialect: str | None = None) -> None:
+        self.version, self.dialect, self._stamp = version, dialect, None
 
     def look(self) -> None:
         if self.version is None:

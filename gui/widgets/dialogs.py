@@ -1,13 +1,22 @@
 """The few questions that stop the user."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QLayout, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLayout,
+    QLineEdit,
+    QMessageBox,
+    QWidget,
+)
 
+from engine.errors import InputError
 from gui.widgets.layouts import column
 
 _Answer = TypeVar("_Answer")
@@ -24,6 +33,22 @@ def complain(parent: QWidget, text: str) -> None:
     box = _box(parent, text, QMessageBox.Icon.Warning)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def attempt(parent: QWidget, work: Callable[[], object]) -> bool:
+    """A refusal is shown, and changes nothing."""
+    try:
+        work()
+    except InputError as error:
+        complain(parent, str(error))
+        return False
+    return True
+
+
+def finish_typing(parent: QWidget) -> None:
+    """A value that has been typed in the window but not entered counts too."""
+    if isinstance(field := parent.window().focusWidget(), QLineEdit):
+        field.editingFinished.emit()
 
 
 def ask(

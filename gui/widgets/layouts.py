@@ -1,6 +1,6 @@
 """Putting widgets in rows, columns and folds."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -81,6 +81,9 @@ def rule() -> QFrame:
 class Fold(QWidget):
     """A heading that shows or hides what is under it."""
 
+    toggled = Signal(bool)
+    """By the user."""
+
     def __init__(self, title: str, tooltip: str, body: QWidget, is_open: bool = False) -> None:
         super().__init__()
         self.body = body
@@ -89,7 +92,7 @@ class Fold(QWidget):
         self.button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.button.setIconSize(self.button.iconSize() * 0.6)
-        self.button.clicked.connect(lambda: self.set_open(not self.is_open))
+        self.button.clicked.connect(self._toggle)
         explain(self.button, title, tooltip)
         self.setLayout(column(self.button, body, gap=2))
         self.set_open(is_open)
@@ -97,6 +100,10 @@ class Fold(QWidget):
     @property
     def is_open(self) -> bool:
         return not self.body.isHidden()
+
+    def _toggle(self) -> None:
+        self.set_open(not self.is_open)
+        self.toggled.emit(self.is_open)
 
     def set_open(self, is_open: bool) -> None:
         self.body.setVisible(is_open)

@@ -30,7 +30,9 @@ def main():
                 text, seconds = compute(
                     user,
                     lambda p=path, n=number: (
-                        user.pages.figures.choose(n) if n else user.window.files.open(p)
+                        user.window.model.view_state.set_figure(n)
+                        if n
+                        else user.window.opener.open(p)
                     ),
                 )
                 show(f"{path.stem}, figure {number + 1}", text)

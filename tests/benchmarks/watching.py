@@ -40,7 +40,7 @@ def frames(user, until, each=lambda: None):
 
 
 def run_for_ever(user, state):
-    user.window.workspace.start_over(state.with_settings(episodes=10**15))
+    user.window.model.start_over(state.with_settings(episodes=10**15))
     user.window.running.speed.setValue(99)
     user.truth()
     user.window.running.run.trigger()

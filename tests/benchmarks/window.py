@@ -82,7 +82,7 @@ def strokes(user, name, world):
 
 
 def switches(user):
-    user.window.workspace.start_over(State(engine.load_world("cliff")))
+    user.window.model.start_over(State(engine.load_world("cliff")))
     methods, form = iter(engine.METHODS.values()), user.pages.agent.form
     seconds = []
     for method in methods:
@@ -95,7 +95,7 @@ def switches(user):
 
 
 def exports(user):
-    user.window.workspace.start_over(State(engine.load_world("cliff")))
+    user.window.model.start_over(State(engine.load_world("cliff")))
     user.run_flat_out()
     for text in (
         "World as PNG",
@@ -137,7 +137,7 @@ def main():
         user.give_up_work()
         show(
             "open 256x256 and show it",
-            ms(timed(lambda: (user.window.files.open(path), QApplication.processEvents()))),
+            ms(timed(lambda: (user.window.opener.open(path), QApplication.processEvents()))),
         )
         show(
             "frames while that is solved",

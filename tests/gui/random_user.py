@@ -157,7 +157,7 @@ class RandomUser:
     def run(self):
         running = self.user.window.running
         running.speed.setValue(self.random.randrange(16))
-        running.send(
+        self.user.window.model.send(
             getattr(
                 Runner,
                 self.random.choice(["play", "play", "step", "episode", "step_back", "pause"]),
@@ -175,7 +175,7 @@ class RandomUser:
         QTest.keyClick(self.user.view, self.random.choice(KEYS), self.random.choice([PLAIN, SHIFT]))
 
     def open(self):
-        self.user.window.files.ask_open()
+        self.user.window.opener.ask_open()
 
     def cancel(self):
         for waiter in self.user.window.findChildren(Waiter):

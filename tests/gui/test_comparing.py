@@ -17,7 +17,7 @@ from engine.worlds.grid import Kind
 from gui.lessons.card import LessonDialog
 from gui.lessons.gallery import Gallery
 from gui.model.document import State
-from gui.pages import Page
+from gui.model.view_state import Page
 from gui.panels.messages import news
 from tests.gui.user import LEFT, count_of, pixels
 from tests.support import grid
@@ -71,7 +71,7 @@ def test_the_figure_follows_a_wall_and_any_of_its_runs_can_be_opened(user):
     assert "±" in user.pages.figures.table.item(1, 4).text()
 
     user.pages.compare.agents.run_wanted.emit(0, 42)
-    user.wait(lambda: user.pages.page is Page.LEARN)
+    user.wait(lambda: user.window.model.view_state.page is Page.LEARN)
     user.settle()
     alone = Run(user.world, Settings(method="sarsa", alpha=0.5), index=42)
     alone.advance(episodes=500)
@@ -106,12 +106,15 @@ def test_a_sweep_from_the_form(user):
 
 @pytest.mark.parametrize("path", engine.built_in_lessons(), ids=lambda path: path.stem)
 def test_every_lesson_opens_and_draws_its_figures(user, path):
-    user.window.files.open(path)
+    user.window.opener.open(path)
     figures = user.pages.figures
-    assert (user.pages.page, user.pages.compare.card.isVisible()) == (Page.FIGURES, True)
+    assert (user.window.model.view_state.page, user.pages.compare.card.isVisible()) == (
+        Page.FIGURES,
+        True,
+    )
     for number in range(len(user.document.state.lesson.figures)):
-        figures.choose(number)
-        figures.edit("", lambda figure: figure.but(runs=20, long_episodes=200))
+        user.window.model.view_state.set_figure(number)
+        user.window.model.edit_figure("", lambda figure: figure.but(runs=20, long_episodes=200))
         assert chart(user).series or chart(user).pictures
         assert np.ptp(pixels(figures.pages), axis=2).max() > 50, "something is drawn in colour"
         assert user.window.exports.plot_picture().image().width() == 1920
@@ -139,8 +142,8 @@ def test_a_teacher_saves_a_lesson_of_their_own(user, answers, tmp_path):
     user.choose(user.pages.compare.figure_form.controls["measure"], "RMS error")
     answers.append(tmp_path / "lesson.toml")
     user.command("Save")
-    user.window.workspace.start_over(State(edits.blank_grid(2, 2)))
-    user.window.files.open(tmp_path / "lesson.toml")
+    user.window.model.start_over(State(edits.blank_grid(2, 2)))
+    user.window.opener.open(tmp_path / "lesson.toml")
     assert [figure.measure for figure in user.document.state.lesson.figures] == [
         "return",
         "rms-error",
@@ -252,17 +255,17 @@ def test_titles_and_labels_outlast_other_changes(user):
     user.choose(controls["kind"], "Each agent's world")
     user.type_into(agents.form.controls["alpha"].field, "0.2")
     user.type_into(agents.form.controls["seed"], "7")
-    figure = user.pages.figures.figure
+    figure = user.window.model.figure
     assert (figure.title, figure.agents[0].label) == ("Mine", "Careful, seed = 7")
 
 
 def test_opening_a_run_under_learn_leaves_the_lesson_alone(user, tmp_path):
     path = tmp_path / "windy.toml"
     path.write_bytes(engine.built_in_lessons()[7].read_bytes())
-    user.window.files.open(path)
+    user.window.opener.open(path)
     own, curves = user.world, [line.y.tolist() for line in chart(user).series]
     user.pages.compare.agents.run_wanted.emit(2, 0)
-    user.wait(lambda: user.pages.page is Page.LEARN)
+    user.wait(lambda: user.window.model.view_state.page is Page.LEARN)
     user.drag((0, 0), tool="Wall")
     assert (user.world.moves, user.world.gusts, user.document.is_modified) == ("king", True, False)
     user.command("Save")
@@ -271,7 +274,7 @@ def test_opening_a_run_under_learn_leaves_the_lesson_alone(user, tmp_path):
     assert (user.world, [line.y.tolist() for line in chart(user).series]) == (own, curves)
     user.document.undo_stack.undo()
     user.settle()
-    assert (user.pages.page, user.run_state.clock.steps) == (Page.LEARN, 8000)
+    assert (user.window.model.view_state.page, user.run_state.clock.steps) == (Page.LEARN, 8000)
 
 
 def test_the_wait_names_the_method_that_is_being_compiled():

@@ -20,7 +20,7 @@ Key = Qt.Key
 
 @pytest.fixture
 def user(user):
-    user.window.workspace.start_over(State(grid("...../...../...../S...G")))
+    user.window.model.start_over(State(grid("...../...../...../S...G")))
     user.settle()
     return user
 
@@ -213,7 +213,7 @@ strokes = st.tuples(
 @given(gestures=st.lists(strokes, max_size=8))
 def test_undo_undoes_any_sequence_of_edits(user, gestures):
     editor, stack = user.window.editor, user.document.undo_stack
-    user.window.workspace.start_over(State(grid("...../.#.../...../S...G")))
+    user.window.model.start_over(State(grid("...../.#.../...../S...G")))
     worlds = [user.world]
     for tool, shape, path, erasing in gestures:
         editor.choose(editor.tools[tool])

@@ -12,8 +12,9 @@ import engine
 from engine import Settings, load_world
 from engine.runs.saving import run_text
 from engine.worlds.grid import Kind
+from gui.files.recovering import offer_recovery
 from gui.model.jobs import Waiter
-from gui.pages import Page
+from gui.model.view_state import Page
 from tests.gui.user import CTRL, LEFT, PLAIN, User
 from tests.support import ROOT, grid, wait_for
 
@@ -30,7 +31,7 @@ def test_save_keeps_the_drawing_the_settings_and_the_comments(user, answers, tmp
         Settings(method="sarsa"),
         "#",
     )
-    assert (user.document.is_modified, user.window.files.recent_paths) == (
+    assert (user.document.is_modified, user.window.places.recent) == (
         False,
         [str(path.resolve())],
     )
@@ -43,19 +44,19 @@ def test_unsaved_work_is_dropped_only_when_the_user_says_so(user, answers, tmp_p
     windy = engine.built_in_worlds()["windy"]
     user.drag((0, 0), tool="Wall")
     answers += [None, "save", None, None]
-    user.window.files.open(windy)
-    user.window.files.open(windy)
+    user.window.opener.open(windy)
+    user.window.opener.open(windy)
     assert not user.window.close()
     assert user.world.cells[0, 0] == Kind.WALL
     answers.append("drop")
-    user.window.files.open(windy)
+    user.window.opener.open(windy)
     assert user.world == load_world("windy")
 
 
 def test_a_bad_file_or_a_failed_save_gets_a_message_and_loses_nothing(user, answers, tmp_path):
     (tmp_path / "bad.toml").write_text('map = "S.G\\n<b>"', encoding="utf-8")
     user.drag((0, 0), tool="Wall")
-    user.window.files.open(tmp_path / "bad.toml")
+    user.window.opener.open(tmp_path / "bad.toml")
     assert "unknown '<' at row 1, column 0" in user.complaint()
     answers.append(tmp_path / "gone" / "world.toml")
     user.command("Save")
@@ -85,7 +86,7 @@ def test_a_saved_run_opens_at_its_step_with_its_note(user, answers, tmp_path):
     answers += [("Why <b>this</b> step?", True), path]
     user.command("Save the Run")
     other = User(tmp_path / "elsewhere")
-    other.window.files.open(path)
+    other.window.opener.open(path)
     other.wait(lambda: other.run_state and other.run_state.clock.steps)
     assert (
         other.run_state.checksum,
@@ -104,12 +105,12 @@ def test_a_damaged_or_cancelled_replay_leaves_the_open_work_alone(user, tmp_path
     text = run_text(run.history, run.run_state)
     (tmp_path / "cut.toml").write_text(text[:-60], encoding="utf-8")
     user.drag((0, 0), tool="Wall")
-    user.window.files.open(tmp_path / "cut.toml")
+    user.window.opener.open(tmp_path / "cut.toml")
     assert "cut.toml" in user.complaint()
 
     run.status.ticks = 10**13
     (tmp_path / "long.toml").write_text(run_text(run.history, run.run_state), encoding="utf-8")
-    user.window.files.open(tmp_path / "long.toml")
+    user.window.opener.open(tmp_path / "long.toml")
     (waiter,) = user.wait(lambda: [w for w in user.window.findChildren(Waiter) if w.job.progress])
     waiter.job.cancel()
     user.wait(lambda: not user.window.findChildren(Waiter))
@@ -123,7 +124,7 @@ from PySide6.QtWidgets import QApplication
 from tests.gui.user import User
 
 app, user = QApplication([]), User(Path(sys.argv[1]))
-user.window.files.open(Path(sys.argv[2]))
+user.window.opener.open(Path(sys.argv[2]))
 user.drag((0, 1), tool="Hole")
 app.exec()
 """
@@ -138,14 +139,14 @@ def test_after_a_kill_the_next_launch_offers_the_drawing(qtbot, answers, tmp_pat
         try:
             wait_for(lambda: list(home.glob("recovery/*.toml")))
             neighbour = User(home)
-            neighbour.window.files.offer_recovery()
+            offer_recovery(neighbour.window, neighbour.window.opener)
             neighbour.leave()
             assert answers.questions == [], "the work of a window that is still open is left alone"
         finally:
             doomed.kill()
     answers.append("recover")
     user = User(home)
-    user.window.files.offer_recovery()
+    offer_recovery(user.window, user.window.opener)
     assert np.array_equal(user.world.cells, grid("SHG").cells)
     assert (user.document.is_modified, user.document.path, own.read_text("utf-8")) == (
         True,
@@ -217,7 +218,7 @@ def test_save_in_the_past_writes_the_world_on_show(user, answers, tmp_path):
 
 def opened(user, path, text):
     path.write_text(text, encoding="utf-8")
-    user.window.files.open(path)
+    user.window.opener.open(path)
     user.settle()
     return path
 
@@ -278,7 +279,7 @@ def typed(user, text):
 def test_a_run_made_by_hand_is_dropped_only_when_the_user_says_so(user, answers, tmp_path):
     windy, checksum = engine.built_in_worlds()["windy"], driven(user)
     answers += [None, None]
-    user.window.files.open(windy)
+    user.window.opener.open(windy)
     assert not user.window.close()
     assert all("driven or edited by hand" in question for question in answers.questions)
     user.command("Reset")
@@ -287,7 +288,7 @@ def test_a_run_made_by_hand_is_dropped_only_when_the_user_says_so(user, answers,
     user.document.undo_stack.undo()
     user.settle()
     answers += ["save", ("", True), tmp_path / "run.toml"]
-    user.window.files.open(windy)
+    user.window.opener.open(windy)
     assert engine.load_run(tmp_path / "run.toml").run_state.checksum == checksum
     assert user.world == load_world("windy")
 
@@ -299,7 +300,7 @@ def test_a_run_that_only_tried_other_settings_needs_no_saving(user):
     user.settle()
     assert (
         len(user.session.snapshot.progress.history.events),
-        user.window.files.may_drop_work(),
+        user.window.saver.may_drop_work(),
     ) == (1, True)
 
 
@@ -308,7 +309,7 @@ def test_typed_episodes_are_asked_about_saved_and_undone(user, answers, tmp_path
     homework.initial.setText("K = 4")
     user.type_into(homework.controls["alpha"], "0.5")
     answers += ["save", tmp_path / "mine.toml"]
-    user.window.files.open(engine.built_in_lessons()[4])
+    user.window.opener.open(engine.built_in_lessons()[4])
     assert answers.questions[0] == "The typed episodes are not saved."
     own = homework.episodes.toPlainText()
     assert own.startswith("A, 0, B, 0")
@@ -317,7 +318,7 @@ def test_typed_episodes_are_asked_about_saved_and_undone(user, answers, tmp_path
     assert homework.episodes.toPlainText() == "B, 7"
     user.document.undo_stack.undo()
     assert homework.episodes.toPlainText() == own
-    user.window.files.open(tmp_path / "mine.toml")
+    user.window.opener.open(tmp_path / "mine.toml")
     homework.work_out()
     assert homework.work.estimates["V(K)"] == 1
     homework.close()
@@ -339,7 +340,7 @@ def test_typed_episodes_with_two_readings_get_a_question(user):
 def test_after_a_crash_typed_episodes_and_a_driven_run_come_back(user, answers, tmp_path):
     typed(user, "K, 3").close()
     checksum = driven(user)
-    recovery, home = user.window.workspace.recovery, tmp_path / "other"
+    recovery, home = user.window.model.recovery, tmp_path / "other"
     user.wait(lambda: recovery.keep() or list(recovery.folder.glob("*.run")))
     user.wait(lambda: engine.load_run(recovery.path.with_suffix(".run")).steps == 3)
     shutil.copytree(
@@ -347,7 +348,7 @@ def test_after_a_crash_typed_episodes_and_a_driven_run_come_back(user, answers, 
     )
     answers.append("recover")
     other = User(home)
-    other.window.files.offer_recovery()
+    offer_recovery(other.window, other.window.opener)
     other.wait(lambda: other.run_state and other.run_state.clock.steps)
     assert (other.run_state.checksum, other.document.state.lesson.typed) == (checksum, "K, 3")
     assert (other.document.state.home, bool(other.session.unsaved_run)) == (None, True)

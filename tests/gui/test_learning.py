@@ -30,6 +30,7 @@ from engine.wording import signed
 from engine.worlds.grid import Kind
 from gui import theme
 from gui.canvas import shapes
+from gui.model.view_state import Detail
 from tests.gui.user import LEFT, User, count_of, pixels, words
 from tests.support import RIGHT, UP
 
@@ -95,8 +96,8 @@ def test_a_long_first_episode_shows_that_it_is_under_way(user):
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_every_method_steps_and_runs_with_every_view(user, method):
     set_to(user, "method", method.title)
-    for fold in user.pages.agent.step.folds:
-        fold.set_open(True)
+    for fold in user.pages.agent.step.folds.values():
+        fold.button.click()
     for name in ("Step", method.episode_word.capitalize(), "Step", "Back", "Next Line"):
         user.command(name)
         user.settle()
@@ -120,7 +121,7 @@ def test_every_method_steps_and_runs_with_every_view(user, method):
 
 @pytest.mark.parametrize("name", engine.built_in_worlds())
 def test_every_built_in_world_opens_and_learns(user, name):
-    user.window.files.open(engine.built_in_worlds()[name])
+    user.window.opener.open(engine.built_in_worlds()[name])
     user.settle()
     before = pixels(user.view)
     for _ in range(3):
@@ -339,7 +340,7 @@ def test_a_new_one_step_method_needs_no_change_to_the_window(qtbot, tmp_path, mo
     monkeypatch.setitem(METHODS, "wary", wary)
     user = User(tmp_path)
     set_to(user, "method", "Wary")
-    user.pages.agent.step.folds[2].set_open(True)
+    user.pages.agent.step.folds[Detail.OTHER_TARGETS].button.click()
     user.command("Episode")
     user.command("Step")
     user.settle()

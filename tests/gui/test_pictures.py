@@ -145,7 +145,7 @@ def test_a_curve_and_a_level_lie_where_the_axes_say():
 )
 def test_the_step_panel_shows_the_method_that_is_chosen(user, method, future, last_line):
     panel = user.pages.agent.step
-    for fold in panel.folds:
+    for fold in panel.folds.values():
         fold.button.click()
     user.choose(user.pages.agent.form.controls["method"], METHODS[method].title)
     for _ in range(2):

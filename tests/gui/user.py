@@ -92,8 +92,7 @@ class User:
         def is_still():
             engines = [(self.session.runner, self.session.snapshot, self.document.state.setup)]
             engines += [
-                (agent_view.run.runner, agent_view.run.snapshot, agent_view.setup)
-                for agent_view in self.pages.side_by_side.agent_views
+                (run.runner, run.snapshot, run.setup) for run in self.window.model.comparison.runs
             ]
             return not self.pages.is_behind and all(
                 not (runner.is_busy or shown.active or shown.preparing)

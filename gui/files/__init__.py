@@ -1,0 +1,1 @@
+"""Opening and saving, with the questions that they put to the user."""

@@ -1,0 +1,161 @@
+"""All of the window's state. Menus change it, and panels follow it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from engine.experiments.lessons import Figure
+from engine.runner.runner import Runner
+from engine.runner.snapshot import Snapshot
+from engine.runs.run import Run
+from gui.model.comparison import Comparison
+from gui.model.document import Document, State
+from gui.model.notices import Notices
+from gui.model.recovery import Recovery
+from gui.model.session import Session
+from gui.model.view_state import Page, ViewState
+from gui.model.watching import FileWatch
+
+
+class WindowModel(QObject):
+    """The document with its file, the runs on show, and the view. It keeps them in step."""
+
+    def __init__(self, first: State, recovery_folder: Path, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document(first, self)
+        self.session, self.comparison = Session(self.document, self), Comparison(self)
+        self.view_state, self.notices = ViewState(self), Notices(self)
+        self.recovery, self.watch = Recovery(self.session, recovery_folder, self), FileWatch(self)
+        self._page = self.view_state.page
+        self.document.changed.connect(self._follow_document)
+        self.view_state.page_changed.connect(self._follow_page)
+        self.view_state.figure_changed.connect(self._follow_figure)
+        self.view_state.speed_changed.connect(self._pass_on_speed)
+        self.view_state.driving_changed.connect(self._follow_driving)
+        self.session.frame.connect(self._poll)
+        self.recovery.failed.connect(lambda text: self.notices.tell(text, is_problem=True))
+
+    # The runs on show
+
+    @property
+    def is_side_by_side(self) -> bool:
+        return self.view_state.page is Page.SIDE_BY_SIDE
+
+    def _runners_of(self, page: Page) -> list[Runner]:
+        if page is Page.SIDE_BY_SIDE:
+            return [run.runner for run in self.comparison.runs]
+        return [self.session.runner]
+
+    @property
+    def runners(self) -> list[Runner]:
+        """Those that the control bar commands."""
+        return self._runners_of(self.view_state.page)
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.comparison.snapshot if self.is_side_by_side else self.session.snapshot
+
+    @property
+    def counts_sweeps(self) -> bool:
+        """Whether all the runs on show make sweeps, and not episodes."""
+        if self.is_side_by_side and self.comparison.runs:
+            return all(run.agent.settings.algorithm.sweeps for run in self.comparison.runs)
+        return self.document.current.settings.algorithm.sweeps
+
+    def send(self, command: Callable[[Runner], None]) -> None:
+        self.notices.tell("")
+        self._pass_on_speed()
+        for runner in self.runners:
+            command(runner)
+
+    def _pass_on_speed(self) -> None:
+        for runner in self.runners:
+            runner.speed = self.view_state.speed
+
+    def _poll(self) -> None:
+        if self.is_side_by_side:
+            self.comparison.poll()
+
+    # The figure on show
+
+    @property
+    def figure_number(self) -> int:
+        return min(self.view_state.figure_number, len(self.document.state.lesson.figures) - 1)
+
+    @property
+    def figure(self) -> Figure:
+        return self.document.state.lesson.figures[self.figure_number]
+
+    def edit_figure(
+        self, text: str, change: Callable[[Figure], Figure], gesture: int | None = None
+    ) -> None:
+        lesson = self.document.state.lesson.with_figure(self.figure_number, change(self.figure))
+        self.document.annotate(text, lambda state: replace(state, lesson=lesson), gesture)
+
+    # Keeping in step
+
+    def _follow_document(self) -> None:
+        self.notices.tell("")
+        if self.document.state.home:
+            self.view_state.set_page(Page.LEARN)
+        self._follow_figure()
+
+    def _follow_page(self) -> None:
+        left, self._page = self._page, self.view_state.page
+        if Page.SIDE_BY_SIDE in (left, self._page):
+            for runner in self._runners_of(left):
+                runner.pause()
+        if self._page is not Page.LEARN:
+            self.document.go_home()
+        self._follow_figure()
+
+    def _follow_figure(self) -> None:
+        if self.is_side_by_side:
+            self.comparison.follow(self.document.current.whole_world, self.figure)
+
+    def _follow_driving(self, on: bool) -> None:
+        if on:
+            self.view_state.set_page(Page.LEARN)
+            self.session.runner.pause()
+            self.view_state.focus_wanted.emit()
+
+    # Putting another document or run on show
+
+    def start_over(self, state: State, path: Path | None = None, modified: bool = False) -> None:
+        self._leave_document()
+        self.watch.follow(None)
+        self.document.start_over(state, path, modified)
+        self.view_state.set_figure(0)
+        self.view_state.set_page(Page.FIGURES if state.lesson.title else Page.LEARN)
+        self.view_state.zoom_wanted.emit(None)
+
+    def adopt(self, run: Run, recovered: State | None = None) -> None:
+        """Show a run that was made elsewhere, as a new document or with the one it was recovered with."""
+        self._leave_document()
+        state = recovered or State(run.world, run.settings, run_index=run.index)
+        self.session.adopt(state, run, saved=recovered is None)
+        self.watch.follow(None)
+        self.document.start_over(state, modified=recovered is not None)
+        self.view_state.set_page(Page.LEARN)
+
+    def visit(self, run: Run) -> None:
+        """Show one of a figure's runs under Learn, and leave the document's own world as it is."""
+        self._leave_document()
+        state = self.document.state.visiting(run)
+        self.session.adopt(state, run)
+        self.document.push("Open a run", state)
+
+    def _leave_document(self) -> None:
+        self.session.runner.pause()
+        self.comparison.close()
+        self.view_state.set_driving(False)
+        self.notices.show_memo("")
+
+    def close(self) -> None:
+        self.recovery.close()
+        self.watch.stop()
+        self.comparison.close()
+        self.session.close()
+        self.document.undo_stack.clear()
