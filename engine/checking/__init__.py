@@ -1,5 +1,1 @@
 """Episodes that were made elsewhere, read and worked out."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine import runs
 from engine.core.measures import Measure
 from engine.core.stopping import StopAt
 from engine.errors import CancelledError, InputError, excerpt, suggestion
@@ -13,6 +12,7 @@ from engine.experiments.comparing import equally_long, measure_named, on_equal_t
 from engine.experiments.lessons import Figure
 from engine.experiments.study import WorldSwitch
 from engine.files.revisions import revised
+from engine.runs.run import Run
 from engine.settings.labels import labels_for, settings_line
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
@@ -85,11 +85,9 @@ def followed(world: World, state: str | None, action: str | None) -> tuple[int, 
     return number, names.index(action) if action else 0
 
 
-def run_of(
-    agent: ResolvedAgent, steps: int | None, index: int, check: Callable[[], None]
-) -> "runs.Run":
+def run_of(agent: ResolvedAgent, steps: int | None, index: int, check: Callable[[], None]) -> Run:
     """One of an agent's runs, taken to its end. `check` is called often, and may raise to stop it."""
-    run = runs.Run(replace(agent.world, learning=Settings()), agent.settings, index=index)
+    run = Run(replace(agent.world, learning=Settings()), agent.settings, index=index)
     goal = goal_for(run.task, steps)
 
     def go(stop_at: StopAt) -> None:
@@ -115,7 +113,7 @@ def precompile_for_figure(world: World, figure: Figure, cancel: threading.Event)
 
 def one_run(
     world: World, figure: Figure, number: int, index: int, check: Callable[[], None]
-) -> "runs.Run":
+) -> Run:
     """One of the runs behind a figure. For a sweep, it has the agent's own setting."""
     agents, steps = timed(resolve_agents(world, figure), figure)
     return run_of(agents[number], steps, index, check)

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.core.measures import Measure
 from engine.errors import InputError, suggestion
+from engine.experiments.running import run_studies
 from engine.experiments.study import Result, Study
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
@@ -127,8 +128,6 @@ def compare(
     **settings: Any,
 ) -> list[Result]:
     """Many runs for every combination of the settings that are given as lists."""
-    from engine.experiments.running import run_studies  # noqa: PLC0415 (it loads numba)
-
     wanted = tuple(map(measure_named, measures))
     each = contest(world, settings, wanted, steps)
     return run_studies([Study(world, s, runs, steps, wanted, state, action) for s in each], threads)

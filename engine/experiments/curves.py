@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine import exact
 from engine.charts.chart import Chart, Mark, Series, Style, blank_if_unknown, measure_title
 from engine.core.measures import Measure
-from engine.exact.solving import best_policy
 from engine.experiments.agents import ResolvedAgent, caption_for, followed, resolve_agents, timed
 from engine.experiments.comparing import measure_named
 from engine.experiments.lessons import Figure
@@ -87,7 +87,7 @@ def _marks(agents: Sequence[ResolvedAgent], study: Study) -> list[Mark]:
         and controls
         and not any(p.settings.starts_at_random for p in agents)
     ):
-        best = best_policy(compile_world(world), first.settings.gamma, 0.0).start_value
+        best = exact.best_policy(compile_world(world), first.settings.gamma, 0.0).start_value
         marks += [] if best is None else [Mark("optimal", best)]
     if measure is Measure.ESTIMATE:
         truths = {float(truth_for(task_for(world, p.settings)).values[study.state]) for p in agents}

@@ -1,5 +1,1 @@
-"""A tick in words, symbols and numbers, made from its record and its method's data."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+"""A tick in words, symbols and numbers, made from its record and its method."""

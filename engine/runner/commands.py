@@ -9,7 +9,7 @@ import math
 import time
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from engine import exact
 from engine.arrays import copy_bytes
@@ -17,15 +17,13 @@ from engine.core.stopping import NEVER, StopAt, Watch
 from engine.methods.common.verdicts import is_same_return
 from engine.runner.evaluator import Evaluator
 from engine.runner.monitor import Monitor
+from engine.runs.run import Run
 from engine.runs.state import ValueTables
 from engine.runs.verdicts import no_answer
 from engine.settings.options import Settings
 from engine.tasks.task import Task, has_episodes, usual_episodes
 from engine.wording import counted
 from engine.worlds.world import World
-
-if TYPE_CHECKING:
-    from engine.runs.run import Run
 
 Command = Generator[float, None, str | None]
 FLAT_OUT = math.inf
@@ -49,7 +47,7 @@ class Until(NamedTuple):
 class RunController:
     """A run, with what is needed to take it somewhere."""
 
-    run: "Run"
+    run: Run
     evaluator: Evaluator
     speed: Callable[[], float]
     settings: Settings

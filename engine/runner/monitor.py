@@ -2,17 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.arrays import Floats
 from engine.core.stopping import NEVER
 from engine.runs.events import Clock
+from engine.runs.run import Run
 from engine.tasks.task import has_episodes
-
-if TYPE_CHECKING:
-    from engine.runs.run import Run
 
 _SPACING = 50
 """Each sample is 1/50 further from the start than the last."""
@@ -49,7 +47,7 @@ class Monitor:
         self.past_estimates: tuple[PastEstimates, ...] = ()
         self._estimates_spacing = _SPACING
 
-    def next_stop(self, run: "Run") -> Clock:
+    def next_stop(self, run: Run) -> Clock:
         """A run that stops at whichever of these counts comes first misses nothing."""
         ticks = (
             _after(self.past_estimates[-1].clock.ticks, self._estimates_spacing)
@@ -63,7 +61,7 @@ class Monitor:
             return Clock(ticks, NEVER, _after(last.episodes, _SPACING))
         return Clock(ticks, _after(last.steps, _SPACING, _SHORTEST_WINDOW), NEVER)
 
-    def observe(self, run: "Run") -> Sample | None:
+    def observe(self, run: Run) -> Sample | None:
         """Take what is due. Returns the new sample, if there is one."""
         stop, clock = self.next_stop(run), run.clock
         if clock.ticks >= stop.ticks:
@@ -73,7 +71,7 @@ class Monitor:
         self.samples += (Sample(clock, float(run.status.total_reward + run.status.rewards)),)
         return self.samples[-1]
 
-    def _keep_estimates(self, run: "Run") -> None:
+    def _keep_estimates(self, run: Run) -> None:
         estimates = run.tables.raw_estimates.astype(np.float32)
         self.past_estimates += (PastEstimates(run.clock, estimates),)  # type: ignore[arg-type]
         if (

@@ -8,19 +8,16 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from engine import runs
 from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.runner.commands import FLAT_OUT, PARKED_BUDGET, WATCHABLE, Command, RunController, Until
 from engine.runner.evaluator import Evaluator
 from engine.runner.snapshot import Progress, Setup, Snapshot
+from engine.runs.run import Run
 from engine.settings.options import Settings
 from engine.tasks.precompile import precompile_for
-
-if TYPE_CHECKING:
-    from engine.runs.run import Run
 
 DEFAULT_SPEED = 300.0
 _MOST_WAITING = 32
@@ -320,7 +317,7 @@ class Runner:
         if not precompile_for(setup.world, setup.settings, self._closing):
             return None
         world = replace(setup.world, learning=Settings())
-        run = runs.Run(world, setup.settings, index=setup.run_index)
+        run = Run(world, setup.settings, index=setup.run_index)
         return RunController(run, self._evaluator, lambda: self.speed, setup.settings)
 
     def _publish(self, **changes: Any) -> None:

@@ -1,5 +1,1 @@
 """One run: its events, checkpoints and episodes, its frozen states, and its file."""
-
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

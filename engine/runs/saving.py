@@ -16,7 +16,6 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from engine import runs
 from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.files.disk import LARGEST_FILE, errors_in, write_text
@@ -27,6 +26,7 @@ from engine.files.schema import describe
 from engine.files.writing import check_holds_no, world_text
 from engine.methods.common.settings import LARGEST_COUNT
 from engine.runs.events import Clock, Event, History, begins_anew, label_for
+from engine.runs.run import Run
 from engine.runs.state import RunState
 from engine.settings.options import Settings
 from engine.validation import Checked
@@ -72,7 +72,7 @@ class _Sections(Checked):
 class Replayed(NamedTuple):
     """A saved run that has been replayed, and how it differs from the original, if it does."""
 
-    run: "runs.Run"
+    run: Run
     note: str
     difference: str | None
     """A sentence, if the replay did not reach the saved numbers."""
@@ -122,7 +122,7 @@ def run_text(history: History, run_state: RunState, note: str = "") -> str:
     return text
 
 
-def save_run(run: "runs.Run", path: str | os.PathLike[str], note: str = "") -> None:
+def save_run(run: Run, path: str | os.PathLike[str], note: str = "") -> None:
     check_holds_no("lesson", path)
     write_text(path, run_text(run.history, run.run_state, note))
 
@@ -131,7 +131,7 @@ def _policy(text: str | None) -> bytes | None:
     return None if text is None else base64.b64decode(text, validate=True)
 
 
-def _events(run: "runs.Run", saved: _SavedRun, report: Callable[[float], None]) -> list[Event]:
+def _events(run: Run, saved: _SavedRun, report: Callable[[float], None]) -> list[Event]:
     world, settings, policy, events = run.world, run.settings, _policy(saved.policy), list[Event]()
     for entry in saved.events:
         report(0.0)
@@ -162,7 +162,7 @@ def replay(reading: Reading, report: Callable[[float], None] = lambda share: Non
         raise InputError("The saved run is damaged or cut short: it is not as it was saved.")
     world = replace(reading.world, source="", learning=migrated(reading.world.learning))
     try:
-        run = runs.Run(world, index=saved.index, policy=_policy(saved.policy))
+        run = Run(world, index=saved.index, policy=_policy(saved.policy))
         run.events = _events(run, saved, report)
         while not run.proceed(StopAt(ticks=saved.tick), 0.02):
             report(run.ticks / saved.tick)
@@ -175,7 +175,7 @@ def replay(reading: Reading, report: Callable[[float], None] = lambda share: Non
     return Replayed(run, saved.note, None if run.run_state.checksum == saved.checksum else differs)
 
 
-def load_run(path: str | os.PathLike[str]) -> "runs.Run":
+def load_run(path: str | os.PathLike[str]) -> Run:
     """The run in a file, at the step where it was saved. A replay that differs is refused."""
     reading = open_world(path)
     with errors_in(path):

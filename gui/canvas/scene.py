@@ -3,20 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from engine.arrays import Flags, Floats, Integers
 from engine.charts.overlays import AnyLayer, Layer, Overlay, overlay_of
 from engine.exact.truth import Truth
+from engine.methods.common.working import Highlight
 from engine.runs.state import RunState
 from engine.worlds.grid import Grid
 from engine.worlds.world import World
 from gui.canvas.colours import Scale
-
-if TYPE_CHECKING:
-    from engine.methods.common.working import Highlight
 
 ARROW_LEVELS = 8
 
@@ -44,7 +41,7 @@ class Scene:
     run_state: RunState | None = None
     truth: Truth | None = None
     options: Options = field(default_factory=Options)
-    highlights: Sequence["Highlight"] = ()
+    highlights: Sequence[Highlight] = ()
     slow: bool = True
     """Whether there is time to see what happened on the last move."""
     pinned: int | None = None

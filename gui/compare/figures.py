@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTableWidget, QTableWidgetItem, QWidget
 
-from engine import experiments
 from engine.charts.chart import Chart
 from engine.experiments.agents import precompile_for_figure
+from engine.experiments.figures import chart_of
 from engine.experiments.lessons import Figure
 from engine.worlds.world import World
 from gui import theme
@@ -133,7 +133,7 @@ class Figures(QWidget):
 
         def work(job: Job[Chart]) -> Chart:
             precompile_for_figure(world, figure, job.cancelled)
-            return experiments.chart_of(world, figure, job.report, job.cancelled)
+            return chart_of(world, figure, job.report, job.cancelled)
 
         self._job = Job(work)
         self.complaint.say("")

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QSizeF, QUrl
 from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
 
-from engine import explain
+from engine.explain.worksheets import worksheet
 from engine.files.disk import atomic_write
 from engine.notation.symbols import Notation
 from engine.runs.state import RunState
@@ -22,7 +22,7 @@ _BLANKS = "target ______________ &nbsp;&nbsp; new value ______________"
 def worksheet_html(
     start: RunState, updates: Sequence[RunState], notation: Notation, caption: str
 ) -> str:
-    sheet, method = explain.worksheet(updates), start.method
+    sheet, method = worksheet(updates), start.method
     rule = symbols_html(method.equation(start.settings, notation), LIGHT)
     questions = [f"<li>{escape(item.question)}<br><br>{_BLANKS}<br></li>" for item in sheet.items]
     answers = [

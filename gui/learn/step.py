@@ -2,12 +2,12 @@
 
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.explain.alternatives import has_alternatives
+from engine.explain.explanation import Explanation
 from engine.notation.pseudocode import Phase
 from engine.notation.symbols import NOTATIONS, Role
 from engine.settings.options import Settings
@@ -21,11 +21,8 @@ from gui.widgets.fields import NumberField, Switch, button
 from gui.widgets.layouts import Fold, boxed, column, row
 from gui.widgets.text import Note, tip
 
-if TYPE_CHECKING:
-    from engine.explain.explanation import Explanation
 
-
-def _choice_html(explanation: "Explanation", look: theme.Theme) -> str:
+def _choice_html(explanation: Explanation, look: theme.Theme) -> str:
     choice = explanation.choice
     if choice is None:
         return ""
@@ -51,7 +48,7 @@ def _code_html(settings: Settings, phase: Phase | None, look: theme.Theme) -> st
     return "".join(lines)
 
 
-def _alternatives_html(explanation: "Explanation", look: theme.Theme) -> str:
+def _alternatives_html(explanation: Explanation, look: theme.Theme) -> str:
     rows = []
     for method, targets in explanation.alternatives:
         figures = [
@@ -192,14 +189,14 @@ class StepPanel(QWidget):
             self.code.say(_code_html(settings, phases[-1] if phases else None, look))
 
     @staticmethod
-    def _in_full(explanation: "Explanation") -> str:
+    def _in_full(explanation: Explanation) -> str:
         pieces = (piece for line in explanation.sums for piece in line.pieces)
         values = {p.role.value: p.value for p in pieces if p.role is not Role.PLAIN}
         return "\n".join(f"{name}: {value!r}" for name, value in values.items()) * (
             len(explanation.sums) == 3
         )
 
-    def _show_question(self, asking: bool, explanation: "Explanation | None") -> None:
+    def _show_question(self, asking: bool, explanation: Explanation | None) -> None:
         if asking and self.question.isHidden():
             self.guess.clear()
             self.question.show()

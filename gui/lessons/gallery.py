@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from engine import experiments
 from engine.charts.chart import Chart
 from engine.experiments.agents import precompile_for_figure
+from engine.experiments.figures import chart_of
 from engine.experiments.lessons import Lesson, built_in_lessons, lesson_from
 from engine.files.reading import open_world
 from engine.worlds.world import World
@@ -105,7 +105,7 @@ class Gallery(Sheet):
             first = lesson.figures[0]
             quick = first.but(runs=max(first.runs // 10, 10), long_runs=0)
             precompile_for_figure(world, quick, job.cancelled)
-            self._charts.append(experiments.chart_of(world, quick, cancel=job.cancelled))
+            self._charts.append(chart_of(world, quick, cancel=job.cancelled))
 
     def _draw(self) -> None:
         for number in range(self._drawn, len(self._charts)):

@@ -8,13 +8,14 @@ from typing import Protocol, TypeVar
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine import export, runs
 from engine.charts.chart import Chart, Pictured
 from engine.charts.run_charts import caption_of
 from engine.errors import InputError
 from engine.export.csv import write_csv
+from engine.export.frames import episode_frames, next_updates, run_frames
 from engine.export.tables import chart_rows, table_rows, value_rows
 from engine.notation.symbols import NOTATIONS
+from engine.runs.run import Run
 from engine.runs.state import RunState
 from gui import theme
 from gui.canvas.scene import Scene
@@ -102,14 +103,14 @@ class ExportMenu:
             menu,
             "This Episode as GIF…",
             "An animation of the episode on show.",
-            lambda: self._gif(export.episode_frames),
+            lambda: self._gif(episode_frames),
         )
         reworded.add(film)
         action(
             menu,
             "The Whole Run as GIF…",
             "An animation from the first step to the last.",
-            lambda: self._gif(export.run_frames),
+            lambda: self._gif(run_frames),
         )
 
     @property
@@ -191,7 +192,7 @@ class ExportMenu:
         self,
         kinds: str,
         suffix: str,
-        work: Callable[["runs.Run", Path, Job[_Result]], _Result],
+        work: Callable[[Run, Path, Job[_Result]], _Result],
         done: Callable[[Path, _Result], object],
     ) -> None:
         """The work gets a copy of the run to move about in, on a thread of its own."""
@@ -215,8 +216,8 @@ class ExportMenu:
     def _worksheet(self) -> None:
         notation, caption = NOTATIONS[self.view_state.notation], self._caption
 
-        def work(run: "runs.Run", path: Path, job: Job[list[RunState]]) -> list[RunState]:
-            return [run.run_state, *export.next_updates(run, _WORKSHEET_UPDATES)]
+        def work(run: Run, path: Path, job: Job[list[RunState]]) -> list[RunState]:
+            return [run.run_state, *next_updates(run, _WORKSHEET_UPDATES)]
 
         self._with_a_copy(
             "PDF (*.pdf)",
@@ -225,10 +226,10 @@ class ExportMenu:
             lambda path, m: write_worksheet(path, m[0], m[1:], notation, caption),
         )
 
-    def _gif(self, frames: Callable[["runs.Run"], Iterator[tuple[float, RunState]]]) -> None:
+    def _gif(self, frames: Callable[[Run], Iterator[tuple[float, RunState]]]) -> None:
         options, look, caption = self.view_state.options, self._look, self._caption
 
-        def work(run: "runs.Run", path: Path, job: Job[Path]) -> Path:
+        def work(run: Run, path: Path, job: Job[Path]) -> Path:
             from gui.export.animation import write_gif  # noqa: PLC0415 (Pillow would slow every launch)
 
             return write_gif(path, frames(run), options, look, caption, job.report)

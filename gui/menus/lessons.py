@@ -5,10 +5,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine import runs
 from engine.errors import InputError
 from engine.experiments.agents import one_run, precompile_for_figure
 from engine.experiments.lessons import Lesson
+from engine.runs.run import Run
 from engine.worlds.world import World
 from gui.files.opening import Opener
 from gui.lessons.card import LessonDialog
@@ -114,7 +114,7 @@ class LessonsMenu:
     def open_run(self, agent: int, index: object) -> None:
         world, figure = self.document.current.whole_world, self.model.figure
 
-        def work(job: Job["runs.Run"]) -> "runs.Run":
+        def work(job: Job[Run]) -> Run:
             if not isinstance(index, int) or not 0 <= index < figure.runs:
                 raise InputError(f"The runs are numbered from 0 to {figure.runs - 1:,}.")
             precompile_for_figure(world, figure, job.cancelled)

@@ -9,11 +9,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from engine import runs
 from engine.experiments.lessons import Lesson
 from engine.files.writing import world_text
 from engine.runner.snapshot import Setup
 from engine.runs.events import begins_anew
+from engine.runs.run import Run
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
 from engine.worlds.world import World
@@ -59,11 +59,11 @@ class State:
         """The world, suggesting the settings that the user chose."""
         return replace(self.world, learning=self.chosen.folded_into(self.world.learning))
 
-    def visiting(self, run: "runs.Run") -> "State":
+    def visiting(self, run: Run) -> "State":
         """With a run on show whose world is not the document's own."""
         return State(run.world, run.settings, self.lesson, run.index, home=self.own)
 
-    def resuming(self, run: "runs.Run") -> "State":
+    def resuming(self, run: Run) -> "State":
         """With a run that was recovered along with it."""
         theirs = replace(run.world, name=self.world.name, learning=self.world.learning)
         anew = begins_anew(self.world, self.settings, run.world, run.settings)

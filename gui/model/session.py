@@ -2,21 +2,18 @@
 
 import time
 from dataclasses import replace
-from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from engine import explain, runs
+from engine.explain.explanation import Explanation
 from engine.notation.pseudocode import Phase
 from engine.runner.snapshot import Progress, Snapshot
 from engine.runs.events import Event, History, changed_settings
+from engine.runs.run import Run
 from engine.runs.state import RunState
 from gui.model.document import Document, State, new_number
 from gui.model.live_run import LiveRun
-
-if TYPE_CHECKING:
-    from engine.explain.explanation import Explanation
 
 FRAME_MS = 16
 SLOW = 15.0
@@ -82,7 +79,7 @@ class Session(QObject):
         else:
             self.runner.reset()
 
-    def adopt(self, state: State, run: "runs.Run", saved: bool = True) -> None:
+    def adopt(self, state: State, run: Run, saved: bool = True) -> None:
         """Carry on with a run that was made elsewhere, once the document comes to this state."""
         if saved:
             self.mark_saved(run.history)
@@ -100,12 +97,12 @@ class Session(QObject):
         return not self.snapshot.active or self.runner.pace <= SLOW
 
     @property
-    def explanation(self) -> "Explanation | None":
+    def explanation(self) -> Explanation | None:
         run_state = self.run_state
         if run_state is None or run_state.record is None:
             return None
         if self._explanation is None or self._explanation.run_state is not run_state:
-            self._explanation = explain.Explanation(run_state)
+            self._explanation = Explanation(run_state)
         return self._explanation
 
     @property

@@ -4,13 +4,12 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTextBrowser, QWidget
 
-from engine import checking
+from engine.checking.homework import AmbiguousEpisodesError, Homework, work_out
 from engine.errors import InputError
 from engine.experiments.lessons import TypedWith
 from engine.methods import METHODS
@@ -31,9 +30,6 @@ from gui.widgets.fields import Choice, NumberField, TextField, button
 from gui.widgets.layouts import boxed, column, form, row
 from gui.widgets.text import Complaint, Note, explain
 
-if TYPE_CHECKING:
-    from engine.checking.homework import Homework
-
 _EXAMPLE = "A, 0, B, 0\nB, 1 x6\nB, 0\n"
 _HOW = (
     "An episode a line: A, 0, B, 1, or with actions A, up, 0, B, exit, 1. Or steps, such as "
@@ -53,7 +49,7 @@ _MOST_READ = 12
 _MOST_SHOWN = 200
 
 
-def _updates_html(work: "Homework", settings: Settings, notation: str) -> str:
+def _updates_html(work: Homework, settings: Settings, notation: str) -> str:
     look = theme.current()
     form, *lines = work.reading
     if len(lines) > _MOST_READ:
@@ -74,7 +70,7 @@ def _updates_html(work: "Homework", settings: Settings, notation: str) -> str:
     return "".join(parts)
 
 
-def _results_html(work: "Homework", title: str) -> str:
+def _results_html(work: Homework, title: str) -> str:
     look = theme.current()
 
     def figure(value: float) -> str:
@@ -238,7 +234,7 @@ class HomeworkWindow(Sheet):
             if old := item.widget():
                 old.hide()
                 old.deleteLater()
-        if not isinstance(error, checking.AmbiguousEpisodesError):
+        if not isinstance(error, AmbiguousEpisodesError):
             self.complaint.say(str(error or ""))
             return
         self.complaint.say(_WHICH_ORDER if error.headers else _WHICH_ACTIONS)
@@ -266,9 +262,7 @@ class HomeworkWindow(Sheet):
         self._form.setRowVisible(self.which_actions, method.learns_q)
         try:
             settings, text = self._settings(), self.episodes.toPlainText()
-            work = checking.work_out(
-                text, settings, self.initial.text(), self.which_actions.value()
-            )
+            work = work_out(text, settings, self.initial.text(), self.which_actions.value())
         except InputError as error:
             self.work = None
             self._ask(error)

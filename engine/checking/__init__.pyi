@@ -1,1 +1,0 @@
-from .homework import AmbiguousEpisodesError as AmbiguousEpisodesError, work_out as work_out

@@ -1,1 +1,0 @@
-from .figures import chart_of as chart_of

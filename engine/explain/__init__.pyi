@@ -1,2 +1,0 @@
-from .explanation import Explanation as Explanation
-from .worksheets import worksheet as worksheet
