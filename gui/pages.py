@@ -49,10 +49,8 @@ class Pages(QWidget):
         self.tools, self.banner, self.memo = Palette(editor), Banner(), Memo()
         self.world_panel = WorldPanel(model.session, editor, model.view_state)
         self.side_by_side = SideBySide(model.comparison, editor, model.view_state)
-        self.own_timeline, self.shared_timeline = (
-            Timeline(),
-            Timeline([p for p in Plotted if p is not Plotted.PINNED]),
-        )
+        self.own_timeline = Timeline()
+        self.shared_timeline = Timeline([p for p in Plotted if p is not Plotted.PINNED])
         self.figures = Figures(model)
         self.agent = AgentPanel(model.session, model.view_state)
         self.compare = ComparePanel(model)

@@ -74,7 +74,10 @@ class MainWindow(QMainWindow):
         bar = self.addToolBar("Controls")
         bar.setMovable(False)
         bar.setIconSize(QSize(18, 18))
-        model, pages, editor, opener = self.model, self.pages, self.editor, self.opener
+        model = self.model
+        pages = self.pages
+        editor = self.editor
+        opener = self.opener
         self.files = FileMenu(menus["File"], opener, self.saver)
         exports = menus["File"].addMenu("&Export")
         self.exports = ExportMenu(exports, self, model, pages, self.places, self.reworded)

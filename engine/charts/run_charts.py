@@ -138,7 +138,7 @@ def _episodes(
             float,
         )
         yield Series(
-            "so far" * alone,
+            "so far" if alone else "",
             colour,
             at,
             so_far,
@@ -176,7 +176,7 @@ def _courses(
         if truth:
             true = truth.solution.q[state, column] if truth.of_actions else truth.values[state]
             across = np.array([0, _round_up(steps[-1])])
-            label = "true values" * (column == len(names) - 1)
+            label = "true values" if column == len(names) - 1 else ""
             yield Series(
                 label,
                 colour,
@@ -235,18 +235,16 @@ def _marks(shown: Shown, plotted: Plotted, axis: Axis) -> Iterator[Mark]:
 
 
 def caption_of(progress: Progress) -> str:
-    run_state, run_index, events = (
-        progress.run_state,
-        progress.history.run_index,
-        len(progress.history.events),
-    )
+    run_state = progress.run_state
+    run_index = progress.history.run_index
+    events = len(progress.history.events)
     method, (_, steps, episodes) = run_state.method, run_state.clock
     parts = [
         progress.name,
         f"{method.title}, {settings_line(run_state.settings)}"
-        + f", run {run_index}" * bool(run_index),
+        + (f", run {run_index}" if run_index else ""),
         f"After {counted(episodes, method.episode_word)}, {counted(steps, method.step_word)}"
-        + f", {counted(events, 'change')} on the way" * bool(events),
+        + (f", {counted(events, 'change')} on the way" if events else ""),
     ]
     return ". ".join(filter(None, parts)) + "."
 

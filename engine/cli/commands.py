@@ -64,9 +64,10 @@ def _given(arguments: Namespace) -> dict[str, Any]:
 
 
 def _study(world: World, settings: Settings, arguments: Namespace) -> Study:
-    judged = not resolve(world, settings).algorithm.learns_q
-    measures = (Measure.RETURN, Measure.LENGTH, *[Measure.RMS_ERROR] * judged)
-    return Study(world, settings, arguments.runs, arguments.steps, measures)
+    measures = [Measure.RETURN, Measure.LENGTH]
+    if not resolve(world, settings).algorithm.learns_q:
+        measures.append(Measure.RMS_ERROR)
+    return Study(world, settings, arguments.runs, arguments.steps, tuple(measures))
 
 
 def _is_unwatched() -> bool:

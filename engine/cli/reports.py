@@ -110,11 +110,9 @@ def _cut_text(results: Sequence[Result]) -> list[str]:
 
 
 def result_text(result: Result, name: str) -> str:
-    settings, method, episodes = (
-        result.settings,
-        result.settings.algorithm,
-        int(result.counts.sum()),
-    )
+    settings = result.settings
+    method = result.settings.algorithm
+    episodes = int(result.counts.sum())
     lines = [
         f"{method.title} on {name}: {settings_line(settings, symbols=False)}",
         f"{counted(result.runs, 'run')} of {counted(episodes, method.episode_word)}, "
@@ -131,7 +129,8 @@ def result_text(result: Result, name: str) -> str:
     if episodes and Measure.RMS_ERROR in result.study.measures:
         lines.append(f"RMS error at the end: {with_margin(*result.final(Measure.RMS_ERROR))}")
     lines.append(("First run: " if result.runs > 1 else "") + in_ascii(result.verdict.sentence))
-    heading = f"\n{'max Q' if method.learns_q else 'V'}{' of the first run' * (result.runs > 1)}:"
+    whose = " of the first run" if result.runs > 1 else ""
+    heading = f"\n{'max Q' if method.learns_q else 'V'}{whose}:"
     table = values_text(result.study.world, learned_values(result))
     return "\n".join([*lines, *_cut_text([result]), heading, table])
 
@@ -173,9 +172,9 @@ def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> s
 
 
 def solution_text(world: World, solution: Solution, settings: Settings, name: str) -> str:
-    policy = f"the {settings.policy} policy" + f" with epsilon {settings.epsilon}" * bool(
-        settings.epsilon
-    )
+    policy = f"the {settings.policy} policy"
+    if settings.epsilon:
+        policy += f" with epsilon {settings.epsilon}"
     start = in_ascii(signed(solution.start_return, 7))
     reasons = [f"{counted(n, 'state')}: {reason}." for reason, n in solution.reasons.items()]
     lines = [f"Exact values on {name} of {policy}, gamma {solution.gamma}", f"Start value: {start}"]

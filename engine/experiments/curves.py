@@ -216,9 +216,8 @@ def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event)
     """Interim performance is the mean over a short run, and asymptotic that over a very long one."""
     short = figure.episodes or _INTERIM_EPISODES
     halves = [("interim", short, figure.runs, Style.DOTTED)]
-    halves += [("asymptotic", figure.long_episodes, figure.long_runs, Style.SOLID)] * bool(
-        figure.long_runs
-    )
+    if figure.long_runs:
+        halves.append(("asymptotic", figure.long_episodes, figure.long_runs, Style.SOLID))
     lines, studies = [], []
     for half, episodes, runs, style in halves:
         timing = figure.but(episodes=episodes, steps=None)

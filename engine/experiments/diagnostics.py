@@ -93,10 +93,8 @@ def estimates(world: World, figure: Figure, report: Report, cancel: threading.Ev
     for place, episodes in enumerate(stops):
         while not run.proceed(StopAt(episodes=episodes), 0.02):
             check()
-        label, shade = (
-            f"after {counted(episodes, unit)}",
-            1 - (place + 1) / len(stops),
-        )
+        label = f"after {counted(episodes, unit)}"
+        shade = 1 - (place + 1) / len(stops)
         series.append(Series(label, agent.colour, x, run.values[states], shade=shade, marked=True))
     series.append(Series("true values", "", x, truth.values[states], style=Style.DASHED))
     names = [agent.world.state_name(state) for state in states.tolist()]
@@ -135,10 +133,8 @@ def targets(world: World, figure: Figure, report: Report, cancel: threading.Even
         )
     low, high = np.quantile(np.concatenate(each), [0.002, 0.998])
     edges = np.histogram_bin_edges([low, high], _BARS)
-    series, rows = (
-        [],
-        list[list[object]]([["Agent", "Targets", "Mean", "Bias", "Standard deviation"]]),
-    )
+    series = []
+    rows = list[list[object]]([["Agent", "Targets", "Mean", "Bias", "Standard deviation"]])
     for agent, found in zip(agents, each, strict=True):
         shares = 100 * np.histogram(found, edges)[0] / len(found)
         series.append(

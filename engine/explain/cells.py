@@ -41,7 +41,7 @@ def state_facts(run_state: RunState, truth: Truth | None, state: int) -> StateFa
         if key not in (Kind.FLOOR, Kind.WALL, Kind.START):
             noise = world.specials[key].noise if key in world.specials else 0
             lines.append(
-                f"Reward {signed(world.reward_of(key))}" + f" ± {signed(noise)}" * bool(noise)
+                f"Reward {signed(world.reward_of(key))}" + (f" ± {signed(noise)}" if noise else "")
             )
     if not run_state.mdp.live[state]:
         return StateFacts(title, lines, [])
@@ -60,7 +60,7 @@ def state_facts(run_state: RunState, truth: Truth | None, state: int) -> StateFa
     actions = [
         ActionFacts(
             name,
-            signed(run_state.q[state, a], 5) + " (untried)" * (not run_state.tried[state, a]),
+            signed(run_state.q[state, a], 5) + ("" if run_state.tried[state, a] else " (untried)"),
             signed(truth.solution.q[state, a], 5) if truth else "",
             leads_to(run_state.mdp, world, state, a),
             bool(run_state.greedy[state, a]),

@@ -127,7 +127,10 @@ class RunController:
         """The first tick comes at once. Time that the run could not keep up with is not made up."""
         owed, then = 1.0, time.perf_counter()
         while True:
-            rate, now, before, aim = speed(), time.perf_counter(), self.run.ticks, goal()
+            rate = speed()
+            now = time.perf_counter()
+            before = self.run.ticks
+            aim = goal()
             limit = NEVER
             if rate < FLAT_OUT:
                 owed = min(owed + rate * (now - then), max(1.5, rate * 0.1))

@@ -99,7 +99,10 @@ def _contents(world: World, section: Mapping[str, Any]) -> str:
 
 def run_text(history: History, run_state: RunState, note: str = "") -> str:
     first = replace(history.world, learning=_in_full(history.settings), source="")
-    world, described, settings, policy = first, describe(first), history.settings, history.policy
+    world = first
+    described = describe(first)
+    settings = history.settings
+    policy = history.policy
     events = []
     for event in history.events:
         data = _placed(event.clock, event.policy if event.policy != policy else None)
@@ -132,7 +135,10 @@ def _policy(text: str | None) -> bytes | None:
 
 
 def _events(run: Run, saved: _SavedRun, report: Callable[[float], None]) -> list[Event]:
-    world, settings, policy, events = run.world, run.settings, _policy(saved.policy), list[Event]()
+    world = run.world
+    settings = run.settings
+    policy = _policy(saved.policy)
+    events = list[Event]()
     for entry in saved.events:
         report(0.0)
         after = revised(world, entry.world)

@@ -32,7 +32,9 @@ def convergence_notes(settings: Settings) -> list[str]:
     names = settings.algorithm.settings
     checks = {"alpha_schedule": _step_size, "epsilon_schedule": _exploration}
     verdicts = [check(settings) for name, check in checks.items() if name in names]
-    caution = (
-        "Such conditions promise something in the limit only, not after any number of episodes."
-    )
-    return [sentence for _, sentence in verdicts] + [caution] * any(met for met, _ in verdicts)
+    notes = [sentence for _, sentence in verdicts]
+    if any(met for met, _ in verdicts):
+        notes.append(
+            "Such conditions promise something in the limit only, not after any number of episodes."
+        )
+    return notes

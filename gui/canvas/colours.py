@@ -97,12 +97,12 @@ def paint_bar(painter: QPainter, area: QRectF, scale: Scale, title: str, theme: 
     for text, top, colour in (
         (title, bar.top() - 2.1 * line, theme.text),
         (
-            "≥ " * scale.clips_high + signed(scale.high, 3),
+            ("≥ " if scale.clips_high else "") + signed(scale.high, 3),
             bar.top() - 1.1 * line,
             theme.muted,
         ),
         (
-            "≤ " * scale.clips_low + signed(scale.low, 3),
+            ("≤ " if scale.clips_low else "") + signed(scale.low, 3),
             bar.bottom() + 0.1 * line,
             theme.muted,
         ),

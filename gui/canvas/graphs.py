@@ -65,15 +65,14 @@ def _columns(graph: Graph, states: int) -> list[int]:
 
 
 def _label(transition: "Transition", named: bool) -> str:
-    reward = "+" * (transition.reward > 0) + signed(transition.reward, 3)
-    parts = [
-        transition.action * named,
-        f"p {signed(transition.probability, 3)}" * (transition.probability < 1),
-        f"r {reward}" * bool(transition.reward or transition.noise),
-    ]
-    return ", ".join(filter(None, parts)) + f" ± {signed(transition.noise, 3)}" * bool(
-        transition.noise
-    )
+    parts = [transition.action] if named else []
+    if transition.probability < 1:
+        parts.append(f"p {signed(transition.probability, 3)}")
+    if transition.reward or transition.noise:
+        parts.append(f"r {'+' if transition.reward > 0 else ''}{signed(transition.reward, 3)}")
+    if transition.noise:
+        parts[-1] += f" ± {signed(transition.noise, 3)}"
+    return ", ".join(parts)
 
 
 @lru_cache(maxsize=4)
@@ -118,7 +117,8 @@ def layout_of(graph: Graph) -> Layout:
                 )
     top, left = np.min([*places, *(link.end for link in links)], axis=0) - _MARGINS
     bottom, right = np.max([*places, *(link.end for link in links)], axis=0) + _MARGINS
-    fan = 2.4 * any(link.ends and link.end[1] > places[link.state][1] + 2 for link in links)
+    has_fan = any(link.ends and link.end[1] > places[link.state][1] + 2 for link in links)
+    fan = 2.4 if has_fan else 0.0
     width, mirrored = right - left + fan, _reads_backwards(graph, places, links)
 
     def placed(y: float, x: float) -> NodePosition:

@@ -52,10 +52,8 @@ def _route(
 ) -> None:
     """It runs beside the cells' middles, where it would cover the numbers."""
     rows, columns = np.divmod(route.states, grid.shape[1])
-    x, y = (
-        camera.left + (columns + offset) * camera.size,
-        camera.top + (rows + offset) * camera.size,
-    )
+    x = camera.left + (columns + offset) * camera.size
+    y = camera.top + (rows + offset) * camera.size
     line, width = pyqtgraph.arrayToQPath(x, y), min(max(camera.size / 18, 1), 4)
     if len(x) > _SMOOTH_UP_TO:
         painter.save()
@@ -119,7 +117,10 @@ def _painted_policy(
 def paint_findings(
     painter: QPainter, stamper: Stamper, camera: Camera, area: QRectF, scene: Scene
 ) -> None:
-    grid, options, truth, overlay = scene.world, scene.options, scene.truth, scene.overlay
+    grid = scene.world
+    options = scene.options
+    truth = scene.truth
+    overlay = scene.overlay
     assert isinstance(grid, Grid)
     if scene.painted and "painted" in grid.policies:
         _painted_policy(painter, stamper, camera, area, grid)
@@ -159,11 +160,9 @@ def paint_highlights(
     width = min(max(size / 16, 1.5), 4)
     depth: dict[int, int] = {}
     marks = [(theme.of_role(h.role), h.state, h.actions) for h in scene.highlights]
-    for colour, state, actions in [
-        *marks,
-        *([(QColor(theme.text), scene.pinned, ())] * (scene.pinned is not None)),
-    ]:
-        assert state is not None
+    if scene.pinned is not None:
+        marks.append((QColor(theme.text), scene.pinned, ()))
+    for colour, state, actions in marks:
         depth[state] = depth.get(state, -1) + 1
         half, centre = max(size / 2 - width * (0.5 + 1.2 * depth[state]), 2), locate(state)
         frame = QPainterPath()
@@ -248,7 +247,8 @@ def paint_agent(
         words = [word for what, word in _TAGS.items() if record.happened & what.value]
         if record.happened == Happened.JUMPED | Happened.ENDED:
             words = ["exit"]
-        words = words or ["wind"] * bool(record.happened & Happened.BLOWN.value)
+        if not words and record.happened & Happened.BLOWN.value:
+            words = ["wind"]
         if words:
             text = f"{', '.join(words)}  {signed(record.reward)}"
             tag(

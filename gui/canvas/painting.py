@@ -50,7 +50,8 @@ def paint_scene(
     with_bar: bool = True,
 ) -> None:
     """Without a camera the world is fitted to the area. `terrain` paints a cached copy of that layer."""
-    world, bar = scene.world, bar_width(painter.fontMetrics()) * with_bar
+    world = scene.world
+    bar = bar_width(painter.fontMetrics()) if with_bar else 0
     camera = camera or Camera.fitting(*extent(world), world_area(area, bar))
     stamper, beside_bar = stamper or Stamper(), area.adjusted(0, 0, -bar, 0)
     painter.save()

@@ -12,7 +12,11 @@ from gui.theme import Theme, faded
 
 CELL = QRectF(-0.5, -0.5, 1, 1)
 INK, CHALK = QColor("#14181f"), QColor("white")
-CLIFF, GOAL, AGENT, WIND, JUMP = "#8a3b2e", "#fff6d6", "#ff5a3c", "#0b6fb8", "#a4479e"
+CLIFF = "#8a3b2e"
+GOAL = "#fff6d6"
+AGENT = "#ff5a3c"
+WIND = "#0b6fb8"
+JUMP = "#a4479e"
 POLICY = "#e2602b"
 Points = Iterable[tuple[float, float]]
 
@@ -141,7 +145,8 @@ def badge(painter: QPainter, text: str, x: float, y: float, paper: QColor, ink: 
     """A label in a corner. It grows towards the middle."""
     writing = letters(text, 0.15)
     width = max(writing.boundingRect().width() + 0.1, 0.28)
-    x -= math.copysign(width - 0.28, x) / 2 * bool(x)
+    if x:
+        x -= math.copysign(width - 0.28, x) / 2
     plate = QPainterPath()
     plate.addRoundedRect(QRectF(x - width / 2, y - 0.14, width, 0.28), 0.14, 0.14)
     painter.fillPath(plate, paper)

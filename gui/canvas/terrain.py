@@ -41,7 +41,8 @@ def _lines(painter: QPainter, camera: Camera, box: Box, theme: Theme) -> None:
 
 def _reward_text(grid: Grid, key: int) -> str:
     reward, noise = grid.reward_of(key), grid.specials[key].noise
-    return "+" * (reward > 0) + signed(reward, 3) + f"±{signed(noise, 2)}" * bool(noise)
+    text = f"+{signed(reward, 3)}" if reward > 0 else signed(reward, 3)
+    return f"{text}±{signed(noise, 2)}" if noise else text
 
 
 def _jumps(painter: QPainter, camera: Camera, grid: Grid) -> None:

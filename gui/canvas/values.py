@@ -18,7 +18,11 @@ from gui.canvas.sprites import SpriteStamper, Stamper
 from gui.canvas.terrain import ground_colours
 from gui.theme import Theme, faded
 
-ARROWS_FROM, EVERY_ARROW_FROM, WEDGES_FROM, NUMBERS_FROM, WEDGE_NUMBERS_FROM = 5, 22, 12, 44, 56
+ARROWS_FROM = 5
+EVERY_ARROW_FROM = 22
+WEDGES_FROM = 12
+NUMBERS_FROM = 44
+WEDGE_NUMBERS_FROM = 56
 _MOST_DETAILED_CELLS = 2600
 _MOST_NUMBERS = 700
 _MOST_RECTANGLES = 12_000
@@ -56,13 +60,11 @@ class ValuePainter:
         theme: Theme,
     ) -> None:
         assert isinstance(scene.world, Grid)
-        self.painter, self.stamper, self.camera, self.scene, self.theme = (
-            painter,
-            stamper,
-            camera,
-            scene,
-            theme,
-        )
+        self.painter = painter
+        self.stamper = stamper
+        self.camera = camera
+        self.scene = scene
+        self.theme = theme
         self.grid = scene.world
         self.box = camera.visible(area, self.grid.shape)
         self.states = (
@@ -114,11 +116,9 @@ class ValuePainter:
         return np.append(table, np.uint32(QColor(self.theme.floor).rgba()))
 
     def _paint_wedges(self, overlay: Overlay) -> None:
-        directions, table, levels = (
-            self.grid.directions,
-            self._wedge_table(),
-            self._wedge_levels(overlay),
-        )
+        directions = self.grid.directions
+        table = self._wedge_table()
+        levels = self._wedge_levels(overlay)
         for action, direction in enumerate(directions):
 
             def draw(painter: QPainter, level: int, way: Direction = direction) -> None:
@@ -203,11 +203,9 @@ class ValuePainter:
         if overlay is None or not self.numbers:
             return
         shown = self.live & overlay.known[self.states]
-        spots, values, light = (
-            self.centres[shown],
-            overlay.values[self.states][shown],
-            is_light(self.colours)[shown],
-        )
+        spots = self.centres[shown]
+        values = overlay.values[self.states][shown]
+        light = is_light(self.colours)[shown]
         if self.wedges and overlay.by_action is not None:
             ways = np.array([(d.right, d.down) for d in self.grid.directions]) * (0.29, 0.35)
             shown = self.live[:, None] & overlay.tried[self.states]

@@ -39,9 +39,8 @@ def facts_html(facts: StateFacts) -> str:
     rows = [line(action[:4], action.greedy) for action in facts.actions]
     table = f"<table>{line(('action', 'Q', 'true q', 'leads to'), False)}{''.join(rows)}</table>"
     lines = "".join(f"<br>{escape(text)}" for text in facts.lines)
-    return (
-        f'<p style="white-space: pre"><b>{escape(facts.title)}</b>{lines}</p>{table * bool(rows)}'
-    )
+    heading = f'<p style="white-space: pre"><b>{escape(facts.title)}</b>{lines}</p>'
+    return heading + table if rows else heading
 
 
 class WorldView(QWidget):
@@ -84,7 +83,8 @@ class WorldView(QWidget):
 
     @property
     def _area(self) -> QRectF:
-        return world_area(QRectF(self.rect()), bar_width(self.fontMetrics()) * self._with_bar)
+        bar = bar_width(self.fontMetrics()) if self._with_bar else 0
+        return world_area(QRectF(self.rect()), bar)
 
     def fit(self) -> None:
         self._moved = None

@@ -51,10 +51,8 @@ class AgentsForm(QWidget):
         self.label.entered.connect(
             lambda text: self._change("Label", lambda agent: agent.but(label=text))
         )
-        self.form, self.own_world = (
-            SettingsForm(self._apply, without=("episodes",)),
-            Note(muted=True),
-        )
+        self.form = SettingsForm(self._apply, without=("episodes",))
+        self.own_world = Note(muted=True)
         self.form.common.insertRow(0, "Label", self.label)
         self.index = NumberField("Run", "Which of its runs to open, counting from 0.", "0")
         opener = button(
@@ -108,7 +106,7 @@ class AgentsForm(QWidget):
         self.label.show_value(agent.label)
         self.form.show_settings(self.resolved[self.picked].settings)
         self.own_world.say(
-            f"Its world has its own {' and '.join(agent.world)}." * bool(agent.world)
+            f"Its world has its own {' and '.join(agent.world)}." if agent.world else ""
         )
 
     def _set(self, text: str, agents: list[AgentSpec], gesture: int | None = None) -> None:

@@ -41,12 +41,10 @@ class Figures(QWidget):
         self.progress.setMaximumWidth(110)
         explain(self.progress, "Progress", "How much of the figure has been computed.")
         self.stop = button("Cancel", "Stop, and keep what has been computed.", self._stop_or_redo)
-        self.legend, self.plot, self.pictures, self.table = (
-            Legend(),
-            Plot(),
-            _Pictures(),
-            QTableWidget(),
-        )
+        self.legend = Legend()
+        self.plot = Plot()
+        self.pictures = _Pictures()
+        self.table = QTableWidget()
         self.table.setAccessibleName("Results")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.verticalHeader().hide()
@@ -73,7 +71,7 @@ class Figures(QWidget):
         state = self.model.document.current
         figures = state.lesson.figures
         titles = {
-            n: f"Figure {n + 1} of {len(figures)}" + f": {figure.title}" * bool(figure.title)
+            n: f"Figure {n + 1} of {len(figures)}" + (f": {figure.title}" if figure.title else "")
             for n, figure in enumerate(figures)
         }
         self.choice.offer(titles)
@@ -148,7 +146,7 @@ class Figures(QWidget):
         self.stop.setText("Cancel" if self._job else "Compute")
         self.caption.say(
             chart.caption
-            or "Getting ready. The first time, this takes a few seconds." * bool(self._job)
+            or ("Getting ready. The first time, this takes a few seconds." if self._job else "")
         )
         self.plot.show_chart(chart)
         self.legend.show_chart(chart)

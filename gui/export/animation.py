@@ -35,10 +35,8 @@ def write_gif(
     for share, run_state in run_states:
         report(share)
         follows = last is not None and run_state.clock.ticks == last + 1
-        scene, last = (
-            Scene(run_state.world, run_state, options=options, slow=follows),
-            run_state.clock.ticks,
-        )
+        scene = Scene(run_state.world, run_state, options=options, slow=follows)
+        last = run_state.clock.ticks
         picture = Picture([world_part(scene)], caption, look, counter_text(run_state))
         frames.append(
             _as_pillow(picture.image(_SCALE)).quantize(

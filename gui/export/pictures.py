@@ -84,7 +84,7 @@ class Picture(NamedTuple):
         caption = QFontMetricsF(_font(_SMALL_TEXT)).boundingRect(
             room, Qt.TextFlag.TextWordWrap, self.caption
         )
-        return 34 * bool(self.title), int(caption.height()) + 8
+        return (34 if self.title else 0), int(caption.height()) + 8
 
     @property
     def size(self) -> QSize:

@@ -28,7 +28,10 @@ class Opener:
     """Puts what a file or a text holds on show, once the work that it replaces is safe."""
 
     def __init__(self, parent: QWidget, model: WindowModel, places: Places, saver: Saver) -> None:
-        self._parent, self.model, self.places, self.saver = parent, model, places, saver
+        self._parent = parent
+        self.model = model
+        self.places = places
+        self.saver = saver
         self.document, self.notices = model.document, model.notices
         self._imported: Callable[[str], Reading] | None = None
 

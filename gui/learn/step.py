@@ -32,10 +32,10 @@ def _choice_html(explanation: Explanation, look: theme.Theme) -> str:
     chances = []
     for (chance, taken), names in sorted(groups.items(), key=lambda group: not group[0][1]):
         who = ", ".join(names) if len(names) <= 4 else f"{len(names)} others"
-        text = f"{who}&nbsp;{signed(100 * chance, 3)}%" + "&nbsp;each" * (len(names) > 1)
+        text = f"{who}&nbsp;{signed(100 * chance, 3)}%" + ("&nbsp;each" if len(names) > 1 else "")
         chances.append(f"<b>{text}</b>" if taken else text)
     odds = f'<br><span style="color: {look.muted}">{" · ".join(chances)}</span>'
-    return escape(choice.sentence) + odds * (len(choice.options) > 1)
+    return escape(choice.sentence) + (odds if len(choice.options) > 1 else "")
 
 
 def _code_html(settings: Settings, phase: Phase | None, look: theme.Theme) -> str:
@@ -52,7 +52,7 @@ def _alternatives_html(explanation: Explanation, look: theme.Theme) -> str:
     rows = []
     for method, targets in explanation.alternatives:
         figures = [
-            signed(value, 5) + f" if A′ is {escape(action)}" * bool(action)
+            signed(value, 5) + (f" if A′ is {escape(action)}" if action else "")
             for action, value in targets.items()
         ]
         style = f"color: {method.colour}; white-space: pre; padding-right: 8px"
@@ -67,12 +67,10 @@ class StepPanel(QWidget):
     def __init__(self, session: Session, view_state: ViewState) -> None:
         super().__init__()
         self.session, self.view_state = session, view_state
-        self.heading, self.remark, self.landing, self.verdict = (
-            Note(),
-            Note(muted=True),
-            Note(),
-            Note(),
-        )
+        self.heading = Note()
+        self.remark = Note(muted=True)
+        self.landing = Note()
+        self.verdict = Note()
         self.symbols, self.sums, self.choice, self.code, self.others = (
             Note(rich=True) for _ in range(5)
         )
@@ -172,11 +170,13 @@ class StepPanel(QWidget):
             self.heading.say(
                 explanation.heading if updated else f"Step {explanation.record.step:,}"
             )
-            self.sums.say(sums_html(explanation.sums, look, ANSWERS if asking else ()) * updated)
+            self.sums.say(
+                sums_html(explanation.sums, look, ANSWERS if asking else ()) if updated else ""
+            )
             self.sums.setToolTip("" if asking else tip(self._in_full(explanation)))
-            self.remark.say(explanation.remark * updated)
+            self.remark.say(explanation.remark if updated else "")
             self.choice.say(_choice_html(explanation, look))
-            self.landing.say(explanation.landing * (Phase.ACT in phases))
+            self.landing.say(explanation.landing if Phase.ACT in phases else "")
             if Detail.DIAGRAM in self.view_state.open_details:
                 self.diagram.show_tree(explanation.diagram)
             if Detail.OTHER_TARGETS in self.view_state.open_details:
@@ -192,9 +192,9 @@ class StepPanel(QWidget):
     def _in_full(explanation: Explanation) -> str:
         pieces = (piece for line in explanation.sums for piece in line.pieces)
         values = {p.role.value: p.value for p in pieces if p.role is not Role.PLAIN}
-        return "\n".join(f"{name}: {value!r}" for name, value in values.items()) * (
-            len(explanation.sums) == 3
-        )
+        if Role.ERROR.value not in values:
+            return ""
+        return "\n".join(f"{name}: {value!r}" for name, value in values.items())
 
     def _show_question(self, asking: bool, explanation: Explanation | None) -> None:
         if asking and self.question.isHidden():

@@ -75,5 +75,5 @@ class WorldPanel(QWidget):
             state.follows_painting or (paints and (editor.preview is not None or not evaluates)),
         )
         self.view.show_scene(scene)
-        remark = _NEEDS_THE_MODEL + _NOT_ITS_POLICY * evaluates
-        self.remark.say(remark * bool(run_state and run_state.method.looks_ahead))
+        remark = _NEEDS_THE_MODEL + (_NOT_ITS_POLICY if evaluates else "")
+        self.remark.say(remark if run_state and run_state.method.looks_ahead else "")

@@ -35,11 +35,9 @@ class EditMenu:
         palette: Palette,
         opener: Opener,
     ) -> None:
-        self.document, self.view_state, self.notices = (
-            model.document,
-            model.view_state,
-            model.notices,
-        )
+        self.document = model.document
+        self.view_state = model.view_state
+        self.notices = model.notices
         self.editor, self.palette, self.opener = editor, palette, opener
         stack = self.document.undo_stack
         undo, redo = stack.createUndoAction(edit, "&Undo"), stack.createRedoAction(edit, "&Redo")

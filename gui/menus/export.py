@@ -53,7 +53,10 @@ class ExportMenu:
         places: Places,
         reworded: Reworded,
     ) -> None:
-        self._parent, self.model, self.display, self.places = parent, model, display, places
+        self._parent = parent
+        self.model = model
+        self.display = display
+        self.places = places
         self.session, self.document = model.session, model.document
         self.view_state, self.notices = model.view_state, model.notices
         tooltip = "Pictures are light, for print and slides, also when the window is dark."

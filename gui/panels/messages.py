@@ -50,7 +50,7 @@ def news(snapshot: Snapshot, title: str, quizzing: bool) -> tuple[str, bool]:
     if progress.in_the_past:
         hints = [_episode_result(progress), IN_THE_PAST, *hints]
     elif not progress.run_state.clock.ticks:
-        hints += [WELCOME, DRAW * isinstance(progress.run_state.world, Grid)]
+        hints += [WELCOME, DRAW if isinstance(progress.run_state.world, Grid) else ""]
     return " ".join(filter(None, [snapshot.note, *hints])), False
 
 
@@ -59,7 +59,7 @@ def counter_text(run_state: RunState) -> str:
     if not (method.sweeps or run_state.mdp.can_end):
         return f"step {status.steps:,}"
     episode = f"{method.episode_word} {status.episodes + bool(status.length):,}"
-    cut = f" ({status.truncations:,} cut)" * bool(status.truncations)
+    cut = f" ({status.truncations:,} cut)" if status.truncations else ""
     return f"{episode}{cut}    {method.step_word} {status.steps:,}"
 
 

@@ -20,7 +20,7 @@ def subscripted(text: str) -> str:
 
 
 def _coloured(html: str, role: Role, look: Theme) -> str:
-    weight = "; font-weight: 600" * (role is Role.NEW)
+    weight = "; font-weight: 600" if role is Role.NEW else ""
     return (
         html
         if role is Role.PLAIN

@@ -39,7 +39,7 @@ class _Axis(pyqtgraph.AxisItem):  # type: ignore[misc]
             (1, ""),
         )
         tidy = (round(value / spacing) * spacing / divisor for value in values)
-        return [signed(value, 12) + unit * bool(value) for value in tidy]
+        return [signed(value, 12) + (unit if value else "") for value in tidy]
 
 
 class _Drawing(pyqtgraph.GraphicsObject):  # type: ignore[misc]

@@ -103,10 +103,8 @@ class Timeline(QWidget):
     def _redraw(self) -> None:
         chart, plotted, self.plot.cursor_at = Chart(), self.choice.value(), None
         if self.runs:
-            chart, progress = (
-                run_chart(self.runs, plotted, self._span, self.pinned),
-                self.runs[0].progress,
-            )
+            chart = run_chart(self.runs, plotted, self._span, self.pinned)
+            progress = self.runs[0].progress
             if progress.in_the_past:
                 self.plot.cursor_at = axis_for(progress, plotted).at(progress.run_state.clock)
         self.plot.show_chart(chart, self._span)

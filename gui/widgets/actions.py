@@ -29,7 +29,7 @@ def action(
     else:
         command.setShortcuts(keys)
     shortcut = command.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-    command.setToolTip(tip(tooltip + f"\n{command.iconText()}: {shortcut}" * bool(shortcut)))
+    command.setToolTip(tip(tooltip + (f"\n{command.iconText()}: {shortcut}" if shortcut else "")))
     if icon:
         command.setIcon(icon)
     command.triggered.connect(lambda: run())
