@@ -1,7 +1,5 @@
-from .checking.homework import (
-    AmbiguousEpisodesError as AmbiguousEpisodesError,
-    work_out as work_out,
-)
+from .checking.homework import work_out as work_out
+from .checking.readings import AmbiguousEpisodesError as AmbiguousEpisodesError
 from .core.measures import Measure as Measure
 from .errors import InputError as InputError
 from .experiments.comparing import compare as compare

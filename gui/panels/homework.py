@@ -9,7 +9,8 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent, QTextCursor
 from PySide6.QtWidgets import QLabel, QPlainTextEdit, QTextBrowser, QWidget
 
-from engine.checking.homework import AmbiguousEpisodesError, Homework, work_out
+from engine.checking.homework import Homework, work_out
+from engine.checking.readings import AmbiguousEpisodesError
 from engine.errors import InputError
 from engine.experiments.lessons import TypedWith
 from engine.methods import METHODS
