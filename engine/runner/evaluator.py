@@ -55,7 +55,7 @@ class _Step(Enum):
     IDLE = auto()
 
 
-class _Request(NamedTuple):
+class _Wanted(NamedTuple):
     """The newest state to evaluate."""
 
     run_state: RunState | None = None
@@ -96,7 +96,7 @@ class Evaluator:
         self.failure: str | None = None
         self.version = 0
         """Goes up whenever it has something new to show."""
-        self._request = _Request()
+        self._request = _Wanted()
         self._waiting: deque[_Waiting] = deque()
         self._completed: WeakKeyDictionary[Sample, Sample] = WeakKeyDictionary()
         # The rest belongs to the evaluator's thread.
@@ -110,7 +110,7 @@ class Evaluator:
 
     def evaluate(self, run_state: RunState, run: int) -> None:
         """The newest request wins."""
-        self._request = _Request(run_state, run, self._request.number + 1)
+        self._request = _Wanted(run_state, run, self._request.number + 1)
         self._wake.set()
 
     def has_room_for(self, tables: ValueTables) -> bool:
@@ -130,7 +130,7 @@ class Evaluator:
         # A large solve cannot be interrupted, and must not keep the window open.
         self._thread.join(0.3)
 
-    def _next_step(self, request: _Request) -> _Step:
+    def _next_step(self, request: _Wanted) -> _Step:
         run_state, done = request.run_state, self._done
         is_edited = run_state is not None and (done is None or run_state.task is not done.task)
         rested_at = self._rested_briefly_at if is_edited else self._rested_at
@@ -154,7 +154,7 @@ class Evaluator:
                 self.version += 1
             self._wake.set()
 
-    def _carry_out(self, step: _Step, request: _Request) -> None:
+    def _carry_out(self, step: _Step, request: _Wanted) -> None:
         try:
             if not precompile_solver(self._closing):
                 return
@@ -166,7 +166,7 @@ class Evaluator:
             logging.getLogger(__name__).exception("The solver failed")
             self.failure = f"The exact answer could not be worked out: {error}"
 
-    def _evaluate_present(self, request: _Request) -> None:
+    def _evaluate_present(self, request: _Wanted) -> None:
         assert request.run_state is not None
         self._done, began = request.run_state, time.perf_counter()
         self.evaluation, self.failure = self._evaluated(request.run_state, request.run), None

@@ -108,8 +108,10 @@ def scattered(
     closed = np.array([[random.random() < share for _ in range(columns)] for _ in range(rows)])
     row, column = rows - 1, 0
     while (row, column) != (0, columns - 1):
-        climbs = _below(random, row + columns - 1 - column) < row
-        row, column = row - climbs, column + (not climbs)
+        if _below(random, row + columns - 1 - column) < row:
+            row -= 1
+        else:
+            column += 1
         closed[row, column] = False
     return _finished(closed, kind)
 

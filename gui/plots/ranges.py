@@ -17,11 +17,8 @@ def x_range(chart: Chart) -> Range:
     if not x.size:
         return 0.0, 1.0
     low, high = float(x.min()), float(x.max())
-    margin = (
-        0.03
-        * (high - low or 1)
-        * any(line.marked or line.style is Style.BARS for line in chart.series)
-    )
+    has_ends = any(line.marked or line.style is Style.BARS for line in chart.series)
+    margin = 0.03 * (high - low or 1) if has_ends else 0.0
     return low - margin, max(high + margin, low + 1e-9)
 
 
@@ -48,7 +45,8 @@ def y_range(chart: Chart, across: Range) -> Range:
         room = max(0.4 * np.ptp(inner), (1.0 if is_raw else 0.5) * np.abs(inner).max())
         low, high = max(low, inner.min() - room), min(high, inner.max() + room)
     margin = 0.07 * (high - low or abs(high) or 1)
-    return _stepped(low - margin * (low != 0 or chart.trimmed), high + margin)
+    starts_at_zero = low == 0 and not chart.trimmed
+    return _stepped(low if starts_at_zero else low - margin, high + margin)
 
 
 def _stepped(low: float, high: float) -> Range:

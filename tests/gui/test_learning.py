@@ -1,4 +1,5 @@
-from dataclasses import replace
+import sys
+import types
 
 import numpy as np
 import pytest
@@ -19,12 +20,6 @@ import engine
 from engine import METHODS, Run
 from engine.charts.overlays import layers_of
 from engine.charts.run_charts import Plotted
-from engine.core.acting import act
-from engine.core.updating import td_target, update_q
-from engine.core.values import mean_q
-from engine.jit.marks import compiled
-from engine.methods.common.backups import every_action, to_next_actions
-from engine.notation.equations import UpdateRule
 from engine.notation.symbols import Role
 from engine.wording import signed
 from engine.worlds.grid import Kind
@@ -32,7 +27,7 @@ from gui import theme
 from gui.canvas import shapes
 from gui.model.view_state import Detail
 from tests.gui.user import LEFT, User, count_of, pixels, words
-from tests.support import RIGHT, UP
+from tests.support import RIGHT, ROOT, UP
 
 Key = Qt.Key
 
@@ -321,23 +316,12 @@ def test_every_control_has_a_name_and_a_tooltip_and_no_shortcut_is_taken_twice(u
     assert len(keys) == len(set(keys))
 
 
-def test_a_new_one_step_method_needs_no_change_to_the_window(qtbot, tmp_path, monkeypatch):
-    """This one values the future as random play would."""
-
-    @compiled
-    def wary_step(agent):
-        s, a, r, s_next, terminated = act(agent)
-        update_q(agent, s, a, td_target(agent, r, 0.0 if terminated else mean_q(agent, s_next)))
-
-    wary = replace(
-        METHODS["q-learning"],
-        name="wary",
-        title="Wary",
-        step=wary_step,
-        equation=UpdateRule("Q($s, $a)", future="mean Q($s2, a)"),
-        diagram=to_next_actions(used=every_action, joined="Σ"),
-    )
-    monkeypatch.setitem(METHODS, "wary", wary)
+def test_the_manuals_new_method_needs_no_change_to_the_window(qtbot, tmp_path, monkeypatch):
+    manual = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    module = types.ModuleType("wary")
+    monkeypatch.setitem(sys.modules, "wary", module)
+    exec(manual.partition("```python")[2].partition("```")[0], vars(module))
+    monkeypatch.setitem(METHODS, "wary", module.WARY)
     user = User(tmp_path)
     set_to(user, "method", "Wary")
     user.pages.agent.step.folds[Detail.OTHER_TARGETS].button.click()
