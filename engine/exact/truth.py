@@ -57,7 +57,8 @@ class Truth:
         """Takes Q as states by actions, or V. NaN if there is nothing to judge."""
         counted = np.isfinite(self.table)
         errors = estimates[self.judged].reshape(self.table.shape)[counted] - self.table[counted]
-        return math.sqrt(np.mean(errors**2)) if errors.size else math.nan
+        with np.errstate(over="ignore"):  # Estimates may have diverged.
+            return math.sqrt(np.mean(errors**2)) if errors.size else math.nan
 
     def not_yet_optimal(self, greedy: Flags) -> Flags:
         """The states in which some greedy action is not an optimal one."""

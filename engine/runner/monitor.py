@@ -72,7 +72,8 @@ class Monitor:
         return self.samples[-1]
 
     def _keep_estimates(self, run: Run) -> None:
-        estimates = run.tables.raw_estimates.astype(np.float32)
+        with np.errstate(over="ignore"):  # Estimates that diverge become infinite.
+            estimates = run.tables.raw_estimates.astype(np.float32)
         self.past_estimates += (PastEstimates(run.clock, estimates),)  # type: ignore[arg-type]
         if (
             len(self.past_estimates) * estimates.nbytes > _ESTIMATES_BYTES

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 import engine
-from engine import METHODS, Run
+from engine import METHODS, Run, load_world
 from engine.charts.overlays import layers_of
 from engine.charts.run_charts import Plotted
 from engine.notation.symbols import Role
@@ -25,6 +25,7 @@ from engine.wording import signed
 from engine.worlds.grid import Kind
 from gui import theme
 from gui.canvas import shapes
+from gui.model.document import State
 from gui.model.view_state import Detail
 from tests.gui.user import LEFT, User, count_of, pixels, words
 from tests.support import RIGHT, ROOT, UP
@@ -336,6 +337,16 @@ def test_the_manuals_new_method_needs_no_change_to_the_window(qtbot, tmp_path, m
     (s_next,) = user.session.explanation.diagram.children
     assert (s_next.joined, [action.role for action in s_next.children]) == ("Σ", [Role.FUTURE] * 4)
     user.leave()
+
+
+def test_a_run_that_diverges_says_so_and_warns_of_nothing(user):
+    settings = {"lambda": 1, "alpha": 1, "eligibility": "accumulating", "max_steps": 2000}
+    state = State(load_world("windy")).with_settings(
+        method="sarsa-lambda", episodes=300, **settings
+    )
+    user.window.model.start_over(state)
+    user.run_flat_out()
+    user.wait(lambda: "have diverged" in user.banner)
 
 
 @pytest.mark.parametrize("paints_first", [True, False])
