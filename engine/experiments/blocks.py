@@ -29,8 +29,11 @@ from engine.tasks.variants import variant_for
 from engine.validation import check_count
 
 _MOST_BLOCKS = 32
-_MOST_LANES = 8
+_FEWEST_LANES, _MOST_LANES = 4, 8
+"""Fewer runs than that are faster one after another."""
 _BYTES_A_THREAD = 64 * 10**6
+_TABLE_BYTES_A_THREAD = 2 * 10**6
+"""Past this, the tables of runs that take turns push each other out of the processor's cache."""
 
 
 class Done(NamedTuple):
@@ -111,11 +114,14 @@ class PreparedStudy:
             + machine.memory.entries.nbytes
             + self._points(machine) * BIN.itemsize
         )
-        return max(min(_MOST_LANES, _BYTES_A_THREAD // size), 1)
+        return min(
+            _MOST_LANES, _BYTES_A_THREAD // size, _TABLE_BYTES_A_THREAD // machine.rows.nbytes
+        )
 
     def lanes_for(self, number: int) -> int:
         """How many of a block's runs take turns. The first run is alone, as someone will look at it."""
-        return min(self._most_lanes, len(self.blocks[number]))
+        lanes = min(self._most_lanes, len(self.blocks[number]))
+        return lanes if lanes >= _FEWEST_LANES else 1
 
     def work(self, number: int, machine: Machine, cancel: threading.Event) -> Done:
         block, status, goal = self.blocks[number], machine.status, self.goal

@@ -56,7 +56,7 @@ TURNS = {
 @pytest.mark.parametrize("case", TURNS)
 @pytest.mark.parametrize("method", [m.name for m in engine.METHODS.values() if not m.uses_model])
 def test_runs_that_take_turns_are_the_single_runs(method, case):
-    """With 100 runs, all but the first go four at a time, and the last three together."""
+    """With 100 runs, most go four at a time."""
     world, settings = TURNS[case]
     measures = ["return", "estimate"] if case == "a graph" else ["return", "rms-error"]
     (result,) = compare(world, runs=100, episodes=6, method=method, measures=measures, **settings)
@@ -78,13 +78,14 @@ def test_different_seeds_share_no_runs():
 
 
 def test_with_steps_the_curve_covers_the_episodes_that_every_run_finished():
-    runs = [Run(CLIFF, index=index) for index in range(70)]
+    """These go in blocks of ten: eight take turns, and then two."""
+    runs = [Run(CLIFF, index=index) for index in range(300)]
     for run in runs:
         run.advance(steps=3000)
-    (result,) = compare(CLIFF, runs=70, steps=3000)
+    (result,) = compare(CLIFF, runs=300, steps=3000)
     assert (len(result.means(Measure.RETURN)), result.steps) == (
         min(run.episodes for run in runs),
-        210_000,
+        900_000,
     )
 
 
