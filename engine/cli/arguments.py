@@ -14,6 +14,7 @@ from engine.experiments.comparing import VARIED
 from engine.files.dialects import DIALECTS
 from engine.files.reading import built_in_worlds
 from engine.methods import METHODS
+from engine.methods.common.settings import declared_in
 from engine.settings.options import SETTINGS
 from engine.validation import whole
 
@@ -72,6 +73,8 @@ def _add_learning(parser: ArgumentParser, varied: Sequence[str] = ()) -> None:
     for name, about in SETTINGS.items():
         flag, text = f"--{name.replace('_', '-')}", about.description
         text += f" One of: {_CHOICES[name]}." if name in _CHOICES else ""
+        owners = [m.name for m in METHODS.values() if name in declared_in(*m.own_settings)]
+        text += f" For {', '.join(owners)}." if owners else ""
         if isinstance(about.default, bool):
             group.add_argument(flag, action=BooleanOptionalAction, help=text)
         else:

@@ -1,7 +1,8 @@
 """Double Q-learning. Sutton and Barto, section 6.7.
 
 The maximum of noisy estimates is too high on average. So there are two tables: one picks the best
-next action, and the other, whose noise had no say in the pick, values it.
+next action, and the other, whose noise had no say in the pick, values it. With step sizes that die away
+suitably, both tables tend to q*.
 """
 
 from engine.arrays import Reals
@@ -21,22 +22,29 @@ from engine.wording import signed
 
 
 class TwoTables:
-    """What it keeps for each state. The usual `q` holds their mean, and the agent acts on that."""
+    """The fields that it adds to each state's row, with a value for each action.
+
+    The row's usual `q` holds their mean, and the agent acts ε-greedily on that.
+    """
 
     q1: Reals
     q2: Reals
 
 
-TABLES = Table("q1", "Q1", "First table, Q1"), Table("q2", "Q2", "Second table, Q2")
+TABLES = (
+    Table(field="q1", symbol="Q1", title="First table, Q1"),
+    Table(field="q2", symbol="Q2", title="Second table, Q2"),
+)
 
 
 @compiled
 def step(agent: Agent) -> None:
-    s, a, r, s_next, terminated = act(agent)
+    s, a, r, s_next, terminated = act(agent)  # Choose A, take it, and see R and S′.
     here: TwoTables = agent.rows[s]
     there: TwoTables = agent.rows[s_next]
 
-    random_bits = draw(agent.status)  # Half of them flip the coin, and half break ties.
+    # One draw of 64 bits: the high 32 flip a fair coin, and the low 32 break ties evenly.
+    random_bits = draw(agent.status)
     q2_learns = comes_up(random_bits, 0.5)
     learner = here.q2 if q2_learns else here.q1
     picker = there.q2 if q2_learns else there.q1
@@ -45,9 +53,13 @@ def step(agent: Agent) -> None:
     value_next = 0.0
     if not terminated:
         value_next = valuer[argmax(agent, s_next, picker, random_bits)]
-    target = td_target(agent, r, value_next)
-    learner[a] = td_update(agent, s, a, learner[a], target, int(q2_learns))
+    target = td_target(agent, r, value_next)  # R + γ × that
+    # old + α (target − old), where α may go by how often this table has been updated at (s, a)
+    learner[a] = td_update(agent, s, a, old=learner[a], target=target, table=int(q2_learns))
     set_q(agent, s, a, (here.q1[a] + here.q2[a]) / 2)
+
+
+# From here on, how it is shown and listed. None of it bears on the update.
 
 
 def _best_by_picker(work: Working) -> list[int]:
@@ -95,8 +107,8 @@ DOUBLE_Q = Control(
     row_fields=(TwoTables,),
     estimates=TABLES,
     typed_settings=("seed",),
-    defaults={"alpha": 0.02},
-    passes=1.6,
+    defaults={"alpha": 0.02},  # With larger steps it learns to jump into holes.
+    passes=1.6,  # Each table gets half the updates, so its runs are twice the usual length.
     stretch_with_chance=2,
     equation=UpdateRule("Q_{$own}($s, $a)", future="Q_{$other}($s2, argmax_{a} Q_{$own}($s2, a))"),
     pseudocode=PSEUDOCODE,

@@ -61,6 +61,9 @@ def _limit(mdp: Mdp, settings: Any, policy: Flags | None) -> tuple[Solution, str
     return best_exploring_q(mdp, settings, settings.target_epsilon)
 
 
+# From here on, how it is shown and listed. None of it bears on the update.
+
+
 def _weighted_actions(work: Working) -> Collection[int]:
     return every_action(work) if work.record.target_epsilon else greedy_actions(work)
 

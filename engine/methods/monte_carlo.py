@@ -1,4 +1,9 @@
-"""Monte Carlo: learning from whole returns. Sutton and Barto, sections 5.1, 5.3 and 6.3."""
+"""Monte Carlo: learning from whole returns. Sutton and Barto, sections 5.1, 5.3 and 6.3.
+
+During an episode the steps are only remembered. At its end `take_returns` gives each its return G as
+a target. Then each tick calls `update_next`, which makes V(S) ← V(S) + α [G − V(S)], or the same for
+Q(S, A), for one step, in order. Prediction tends to vπ, and control to the best ε-greedy policy's q.
+"""
 
 from engine.arrays import Marks
 from engine.core.agent import Agent
@@ -34,18 +39,18 @@ class FirstVisits:
     """What the first-visit methods keep for each state."""
 
     pending: Marks
-    """By action, or in the first place for V: whether this episode has yet to update it."""
+    """By action, or at index 0 for V: whether this episode has yet to update it."""
 
 
 @compiled
-def _place(agent: Agent, a: int) -> int:
+def _index(agent: Agent, a: int) -> int:
     return unsigned(a if agent.mode.learns_q else 0)
 
 
 @compiled
 def note_visit(agent: Agent) -> None:
     s, a, _, _, _ = act_and_remember(agent)
-    agent.rows[s].pending[_place(agent, a)] = True
+    agent.rows[s].pending[_index(agent, a)] = True
 
 
 @compiled
@@ -54,13 +59,16 @@ def update_first_visit(agent: Agent) -> bool:
     status = agent.status
     step: Remembered = agent.entries[status.cursor]
     update_next(agent)
-    agent.rows[step.state].pending[_place(agent, step.action)] = False
+    agent.rows[step.state].pending[_index(agent, step.action)] = False
     while status.cursor < status.length:
         step = agent.entries[status.cursor]
-        if agent.rows[step.state].pending[_place(agent, step.action)]:
+        if agent.rows[step.state].pending[_index(agent, step.action)]:
             return True
         status.cursor += 1
     return False
+
+
+# From here on, how it is shown and listed. None of it bears on the update.
 
 
 class _ReturnWorking(LateWorking):
@@ -125,7 +133,7 @@ MC_EVERY_VISIT = Prediction(
     working=_ReturnWorking,
 )
 
-BATCH_MC = BatchPrediction(
+BATCH_MC = BatchPrediction(  # Every-visit Monte Carlo with the step size 1/n, which gives the mean.
     name="batch-mc",
     title="Batch Monte Carlo",
     summary="Values each state at the mean of all the returns that have followed it.",
@@ -150,7 +158,7 @@ MC_CONTROL = Control(
     step=note_visit,
     end_episode=take_returns,
     late_update=update_first_visit,
-    chooses_first=True,
+    chooses_first=True,  # An episode that is cut short ends on Q(S′, A′).
     converges_to=on_policy_q,
     row_fields=(FirstVisits,),
     entry_fields=(Remembered,),

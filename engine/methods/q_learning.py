@@ -13,7 +13,7 @@ from engine.notation.equations import UpdateRule
 
 @compiled
 def step(agent: Agent) -> None:
-    s, a, r, s_next, terminated = act(agent)
+    s, a, r, s_next, terminated = act(agent)  # Choose A ε-greedily, take it, and see R and S′.
     best_next = 0.0 if terminated else max_q(agent, s_next)
     update_q(agent, s, a, td_target(agent, r, best_next))
 

@@ -30,7 +30,10 @@ class Traces:
 
 
 class Eligible:
-    """A pair whose trace is not 0. Only these are listed, so a step's work does not grow with the world."""
+    """A pair whose trace is not 0. `agent.entries` lists them, and `agent.status.entries` counts them.
+
+    So a step's work does not grow with the world.
+    """
 
     state: Index
     action: Index
@@ -47,11 +50,11 @@ def step(agent: Agent) -> None:
         a_next = choose_next(agent)
         q_next = q(agent, s_next, a_next)
     old, target = q(agent, s, a), td_target(agent, r, q_next)
-    alpha = count_update(agent, s, a, 0)
+    alpha = count_update(agent, s, a, table=0)
     raise_trace(agent, s, a)
     update_eligible(agent, delta=target - old)
     decay_traces(agent, agent.parameters.gamma * agent.own.lambda_)
-    record_update(agent, 0, old, target, alpha, q(agent, s, a))
+    record_update(agent, table=0, old=old, target=target, alpha=alpha, new=q(agent, s, a))
 
 
 @compiled
@@ -102,6 +105,7 @@ class TraceSettings:
         "Trace decay",
         "Each step multiplies every trace by gamma times this. 0 gives the one-step method.",
         symbol="λ",
+        slider=True,
         in_view=True,
     )
     eligibility: str = setting(
@@ -123,6 +127,9 @@ class TraceParameters(NamedTuple):
 
 def _parameters(mdp: Mdp, settings: TraceSettings, policy: Flags | None) -> TraceParameters:
     return TraceParameters(float(settings.lambda_), settings.eligibility == "replacing")
+
+
+# From here on, how it is shown and listed. None of it bears on the update.
 
 
 def _equation(settings: Any, notation: Notation, table: int = 0) -> list[Line]:
@@ -178,9 +185,10 @@ class _TraceWorking(Working):
 
 
 class _SarsaLambda(Control):
-    """An edit can wipe a state's traces."""
+    """SARSA(λ), which has a list to keep right when the world is edited."""
 
     def adapt(self, agent: Agent, settings: Any) -> None:
+        """An edit can wipe a state's traces. Decaying by 1 only takes those pairs off the list."""
         decay_traces(agent, 1.0)
 
 

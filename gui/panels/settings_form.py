@@ -19,12 +19,10 @@ from gui.widgets.text import Complaint, Note, tip
 Apply = Callable[[str, Any, int | None], None]
 """Takes a setting's name, its value, and the number of the drag. It may raise an InputError."""
 
-_SHARES = ("alpha", "epsilon", "gamma")
-"""Those that get a slider, below the other settings that are in view."""
 _ORDER = dict.fromkeys(
     [
-        *(name for name, about in SETTINGS.items() if about.in_view and name not in _SHARES),
-        *_SHARES,
+        *(name for name, about in SETTINGS.items() if about.in_view and not about.slider),
+        *(name for name, about in SETTINGS.items() if about.slider),
         "initial",
         "seed",
         *SETTINGS,
@@ -57,7 +55,7 @@ def _control(name: str) -> Choice | ShareField | NumberField | Switch:
         return method_choice()
     if about.choices:
         return Choice(title, tooltip, dict(about.choices))
-    if name in _SHARES:
+    if about.slider:
         return ShareField(title, tooltip, 0.01 if name == "alpha" else 0.0)
     if isinstance(about.default, bool):
         return Switch(title, tooltip)

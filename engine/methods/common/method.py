@@ -25,6 +25,10 @@ OwnParameters = Callable[[Mdp, Any, Flags | None], Any]
 _SHORTEST_LIMIT = 200
 
 
+def _no_parameters(mdp: Mdp, settings: Any, policy: Flags | None) -> int:
+    return 0
+
+
 class Family(Enum):
     """The groups in which the methods are listed."""
 
@@ -35,7 +39,7 @@ class Family(Enum):
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Method(ABC):
-    """One method. Most are a `Control` or a `Prediction`, and only fill in fields.
+    """One method. Most are a `Control` or a `Prediction`, which add how long it takes to learn.
 
     A parameter named `settings` is a run's Settings, which has every method's own.
     """
@@ -53,8 +57,9 @@ class Method(ABC):
     late_update: LateUpdate = no_late_update
     """One tick after an episode's last move. Returns whether another is to come."""
     chooses_first: bool = False
-    """It chooses A′ before it updates, and then takes that action."""
+    """Its step calls `choose_next`: it chooses A′ before it updates, and then takes that action."""
     converges_to: Limit
+    """The exact values that its runs are judged against: one of `limits`, or a function like them."""
 
     # What it keeps. Each class lists annotated fields, which start at 0 and are checkpointed.
     row_fields: tuple[type, ...] = ()
@@ -73,10 +78,10 @@ class Method(ABC):
     # What can be set
     own_settings: tuple[type, ...] = ()
     """Classes that declare settings, as `CommonSettings` does."""
-    own_parameters: OwnParameters = lambda mdp, settings, policy: 0
-    """Makes `agent.own`, from the table, the settings and the policy to evaluate."""
+    own_parameters: OwnParameters = _no_parameters
+    """Makes `agent.own`, a number or a NamedTuple, from the table, the settings and the given policy."""
     typed_settings: tuple[str, ...] = ()
-    """Those besides α and γ that bear on its updates when the moves are given."""
+    """For typed episodes: the settings besides α and γ that bear on its updates there."""
     defaults: Mapping[str, object] = field(default_factory=dict)
     """They also win over the suggestions of a world that suggests another method."""
     step_limit: int = 0
@@ -84,12 +89,15 @@ class Method(ABC):
 
     # How it is shown
     equation: Equation
+    """Usually an `UpdateRule`."""
     pseudocode: str | Callable[[Any], str]
     """As `code_lines` reads it, or a function of the settings that gives that."""
     diagram: Diagram
+    """Its backup diagram, usually one from `backups`."""
     working: type[Working] = Working
+    """Puts a tick into sums and words, for the step panel and for worksheets."""
     one_step: bool = False
-    """It differs from the others of its family that are, in its target alone."""
+    """It makes one update a step, and differs from its family's other such methods only in its target."""
 
     family: ClassVar[Family]
     common_settings: ClassVar[frozenset[str]]
@@ -105,6 +113,12 @@ class Method(ABC):
     """Whether its late updates start afresh, so that only the last episode's count."""
     episode_word: ClassVar[str] = "episode"
     step_word: ClassVar[str] = "step"
+
+    def __post_init__(self) -> None:
+        if self.own_settings and self.own_parameters is _no_parameters:
+            raise TypeError(
+                f"{self.name} has own_settings, and needs own_parameters to hand them to its step."
+            )
 
     def __repr__(self) -> str:
         return f"<method {self.name}>"

@@ -24,6 +24,8 @@ class Setting(NamedTuple):
     """What it means to leave it out, where that is not a value."""
     in_view: bool = False
     """Whether the window shows it without being asked."""
+    slider: bool = False
+    """For a number from 0 to 1 that is in view."""
     wording: Callable[[Any], str] | None = None
     """A value in a few words, for legends, if `name = value` will not do."""
     matters: Callable[[Any], bool] = lambda settings: True
@@ -46,6 +48,7 @@ class CommonSettings:
         "Step size",
         "How far an update moves an estimate towards its target.",
         symbol="α",
+        slider=True,
         in_view=True,
         matters=lambda settings: settings.alpha_schedule != "1/n",
     )
@@ -54,6 +57,7 @@ class CommonSettings:
         "Exploration",
         "The chance of taking a random action instead of a greedy one.",
         symbol="ε",
+        slider=True,
         in_view=True,
         matters=lambda settings: (
             not settings.algorithm.follows_policy or settings.policy != "random"
@@ -64,6 +68,7 @@ class CommonSettings:
         "Discount",
         "What a reward is still worth one step later. At 1 nothing is discounted.",
         symbol="γ",
+        slider=True,
         in_view=True,
     )
     initial: Amount = setting(
@@ -146,9 +151,13 @@ LEARNING = ACTING | {"initial", "exploring_starts"}
 
 def declared_in(*classes: type) -> dict[str, Setting]:
     """The settings of some classes, by name. `lambda_` is `lambda` everywhere but in Python."""
-    return {
-        name.removesuffix("_"): value
-        for settings in classes
-        for name, value in vars(settings).items()
-        if isinstance(value, Setting)
-    }
+    declared = {}
+    for declaring in classes:
+        for attribute in declaring.__annotations__:
+            about = getattr(declaring, attribute, None)
+            if not isinstance(about, Setting):
+                raise TypeError(
+                    f"{declaring.__name__}.{attribute} must be a setting(default, title, description)."
+                )
+            declared[attribute.removesuffix("_")] = about
+    return declared

@@ -144,6 +144,12 @@ def test_the_other_methods_targets_and_the_cells_behind_the_terms():
             ]
 
 
+def test_making_a_policy_greedy_is_drawn_as_a_max():
+    run = Run(grid("S.G"), Settings(method="policy-iteration", evaluation_sweeps=1))
+    joined = {step.record.kind: step.diagram.joined for _, step in walk(run, 4)}
+    assert joined == {Tick.BACKUP: "Σ", Tick.IMPROVE: "max"}
+
+
 def test_a_cells_facts():
     run = Run(load_world("frozen-lake"))
     facts = state_facts(run.run_state, truth_for(run.task), 0)

@@ -279,6 +279,15 @@ def test_the_pseudocode(method):
     assert written == dedent(PSEUDOCODE[method]).strip().splitlines()
 
 
+@pytest.mark.parametrize("method", METHODS)
+def test_a_method_that_chooses_its_next_action_says_so(method):
+    run = Run(FORK, Settings(method=method, simulations=2))
+    run.advance(episodes=20)
+    chose = bool((run.records["next_action"] != NO_ACTION).any())
+    shows = any(line.phase is Phase.CHOOSE_NEXT for line in pseudocode(run.settings))
+    assert chose == shows == METHODS[method].chooses_first
+
+
 def test_a_step_goes_through_the_lines_that_it_carries_out():
     run = Run(FORK, Settings(method="sarsa", epsilon=1.0))
     while run.run_state.clock.ticks == 0 or run.run_state.record.action != GO:
