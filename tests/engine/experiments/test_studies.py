@@ -97,8 +97,9 @@ def test_memory_does_not_grow_with_the_number_of_runs():
         tracemalloc.stop()
         return most
 
-    peak(64)
-    assert peak(20_000) < peak(64) + 100_000
+    fewest = 256  # With this many, all the lanes of a thread are in use.
+    peak(fewest)
+    assert peak(20_000) < peak(fewest) + 100_000
 
 
 def test_it_fills_in_and_can_be_cancelled():
