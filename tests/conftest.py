@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -35,18 +36,20 @@ def pytest_terminal_summary(terminalreporter):
         terminalreporter.write_line(f"The window's tests were left out. {NO_QT}", yellow=True)
 
 
-@pytest.fixture(autouse=True, scope="session")
-def another_core_compiles_ahead(request):
-    """Most of a first run is compiling. The tests take the methods in order, and this from the end."""
-    if len(request.session.items) < 300:
-        yield
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Most of a first run is compiling. The cores share it out, so that no two workers do it twice."""
+    config = session.config
+    is_worker = hasattr(config, "workerinput")
+    if is_worker or not all(Path(name).is_dir() for name in config.args):
         return
-    names = list(engine.METHODS)
-    keys = [f"{name}:4" for name in reversed(names)] + [f"{name}:16" for name in reversed(names)]
+    keys = [f"{name}:{width}" for width in (4, 16) for name in engine.METHODS]
     keys += [f"{name}:{width}" for width in (2, 8) for name in ("sarsa", "q-learning")]
-    with subprocess.Popen([sys.executable, "-m", precompile.__name__, *keys], cwd=ROOT) as process:
-        yield
-        process.kill()
+    keys.append(precompile.SOLVER)
+    count = min(os.cpu_count() or 1, 4)
+    command = [sys.executable, "-m", precompile.__name__]
+    for process in [subprocess.Popen([*command, *keys[n::count]], cwd=ROOT) for n in range(count)]:
+        process.wait()
 
 
 @pytest.fixture(autouse=True)
