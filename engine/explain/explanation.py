@@ -71,6 +71,14 @@ class Explanation:
     def sums(self) -> list[Sum]:
         return self.working.sums()
 
+    @cached_property
+    def all_sums(self) -> list[Sum]:
+        """With the max or the mean written out, ahead of the line that uses it."""
+        if not self.can_be_asked:
+            return self.sums
+        place = len(self.sums) - 1 if self.record.kind == Tick.BACKUP else 0
+        return [*self.sums[:place], *self._whole_diagram.all_written_out(), *self.sums[place:]]
+
     @property
     def remark(self) -> str:
         return self.working.remark()

@@ -2,7 +2,7 @@
 
 from engine.core.agent import Agent
 from engine.jit.marks import compiled
-from engine.methods.common.backups import chosen_action, to_next_actions, to_next_state
+from engine.methods.common.backups import to_next_state, to_the_chosen_action
 from engine.methods.common.control import Control
 from engine.methods.common.limits import on_policy_q
 from engine.methods.common.prediction import Prediction
@@ -82,6 +82,6 @@ SARSA_EPISODIC = Control(
           for each step, in order:
             Q(S, A) ← Q(S, A) + α [R + γ Q(S′, A′) − Q(S, A)]  # update
     """,
-    diagram=to_next_actions(used=chosen_action),
+    diagram=to_the_chosen_action,
     working=LateWorking,
 )

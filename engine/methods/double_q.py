@@ -12,12 +12,14 @@ from engine.core.rng import comes_up, draw
 from engine.core.updating import td_target, td_update
 from engine.core.values import argmax, set_q
 from engine.jit.marks import compiled
-from engine.methods.common.backups import every_action, to_next_actions
+from engine.methods.common.backups import from_the_root, next_actions
 from engine.methods.common.control import Control
 from engine.methods.common.learned import Table
 from engine.methods.common.limits import optimal_q
 from engine.methods.common.working import DIGITS, Working
-from engine.notation.equations import UpdateRule
+from engine.notation.diagrams import Node, Value
+from engine.notation.equations import Sum, UpdateRule, max_sum
+from engine.notation.symbols import Piece, Role, Rounding
 from engine.wording import signed
 
 
@@ -62,22 +64,50 @@ def step(agent: Agent) -> None:
 # From here on, how it is shown and listed. None of it bears on the update.
 
 
+def _picker_and_valuer(work: Working) -> tuple[Table, Table]:
+    return TABLES[work.record.table], TABLES[1 - work.record.table]
+
+
 def _best_by_picker(work: Working) -> list[int]:
-    picker = work.before.rows[work.record.next_state][TABLES[work.record.table].field]
-    best = max(picker[a] for a in every_action(work))
-    return [a for a in every_action(work) if picker[a] == best]
+    values = work.next_values(_picker_and_valuer(work)[0].field)
+    return [a for a, value in enumerate(values) if value == max(values)]
 
 
-def _picked(work: Working) -> list[int]:
-    valuer = work.before.rows[work.record.next_state][TABLES[1 - work.record.table].field]
-    return [a for a in _best_by_picker(work) if valuer[a] == work.record.future]
+def _picking_and_valuing(work: Working) -> Node:
+    """S′, whose actions have their values in both tables."""
+    picker, valuer = _picker_and_valuer(work)
+    picks, worths = work.next_values(picker.field), work.next_values(valuer.field)
+    future = float(work.record.future)
+    picked = next((a for a in _best_by_picker(work) if worths[a] == future), 0)
+    node = next_actions(work, [picked], picker.symbol, picks)
+    actions = tuple(
+        action._replace(values=(*action.values, Value(valuer.symbol, worth)))
+        for action, worth in zip(node.children, worths, strict=True)
+    )
+    name = actions[picked].name
+    looked_up = [
+        Piece(f"{valuer.symbol}({node.name}, {name}) = "),
+        Rounding(worths).piece(future, Role.FUTURE),
+    ]
+    return node._replace(
+        children=actions,
+        joined=f"{picker.symbol} picks, {valuer.symbol} values",
+        written_out=(
+            max_sum(picks, Role.FUTURE, f"{picker.symbol} picks", picked=name),
+            Sum(f"{valuer.symbol} values", Role.FUTURE, looked_up),
+        ),
+    )
 
 
 class _DoubleWorking(Working):
     """An update that depends on the coin, and on how a tie was broken."""
 
+    @property
+    def symbol(self) -> str:
+        return TABLES[self.record.table].symbol
+
     def facts(self) -> list[str]:
-        facts = [f"the coin picks {TABLES[self.record.table].symbol}"]
+        facts = [f"the coin picks {self.symbol}"]
         if not self.terminated and len(_best_by_picker(self)) > 1:
             facts.append(f"the bootstrap term is {signed(self.record.future, DIGITS)}")
         return facts
@@ -112,6 +142,6 @@ DOUBLE_Q = Control(
     stretch_with_chance=2,
     equation=UpdateRule("Q_{$own}($s, $a)", future="Q_{$other}($s2, argmax_{a} Q_{$own}($s2, a))"),
     pseudocode=PSEUDOCODE,
-    diagram=to_next_actions(used=_picked, joined="max"),
+    diagram=lambda work: from_the_root(work, lambda: _picking_and_valuing(work)),
     working=_DoubleWorking,
 )

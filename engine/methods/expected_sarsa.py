@@ -1,6 +1,5 @@
 """Expected SARSA: TD control towards the mean over the next actions. Sutton and Barto, section 6.6."""
 
-from collections.abc import Collection
 from typing import Any
 
 from engine.arrays import Flags
@@ -13,7 +12,7 @@ from engine.core.updating import td_target, update_q
 from engine.exact.solution import Solution
 from engine.jit.marks import compiled
 from engine.mdp.table import Mdp
-from engine.methods.common.backups import every_action, greedy_actions, to_next_actions
+from engine.methods.common.backups import to_the_mean_action
 from engine.methods.common.control import Control
 from engine.methods.common.limits import best_exploring_q, on_policy_q
 from engine.methods.common.settings import setting
@@ -64,10 +63,6 @@ def _limit(mdp: Mdp, settings: Any, policy: Flags | None) -> tuple[Solution, str
 # From here on, how it is shown and listed. None of it bears on the update.
 
 
-def _weighted_actions(work: Working) -> Collection[int]:
-    return every_action(work) if work.record.target_epsilon else greedy_actions(work)
-
-
 class _ExpectedWorking(Working):
     """An update whose target needs the target policy's ε."""
 
@@ -97,6 +92,6 @@ EXPECTED_SARSA = Control(
     own_parameters=_target_epsilon,
     equation=UpdateRule("Q($s, $a)", future="Σ_{a} π(a|$s2) Q($s2, a)"),
     pseudocode=PSEUDOCODE,
-    diagram=to_next_actions(used=_weighted_actions, joined="Σ"),
+    diagram=to_the_mean_action(epsilon=lambda work: work.record.target_epsilon),
     working=_ExpectedWorking,
 )

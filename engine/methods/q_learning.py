@@ -5,7 +5,7 @@ from engine.core.agent import Agent
 from engine.core.updating import td_target, update_q
 from engine.core.values import max_q
 from engine.jit.marks import compiled
-from engine.methods.common.backups import greedy_actions, to_next_actions
+from engine.methods.common.backups import to_the_best_action
 from engine.methods.common.control import Control
 from engine.methods.common.limits import optimal_q
 from engine.notation.equations import UpdateRule
@@ -37,5 +37,5 @@ Q_LEARNING = Control(
     converges_to=optimal_q,
     equation=UpdateRule("Q($s, $a)", future="max_{a} Q($s2, a)"),
     pseudocode=PSEUDOCODE,
-    diagram=to_next_actions(used=greedy_actions, joined="max"),
+    diagram=to_the_best_action,
 )

@@ -27,7 +27,7 @@ from engine.methods.common.method import Family, Method
 from engine.methods.common.settings import ACTING, setting
 from engine.methods.common.verdicts import TOLERANCE, Verdict, slack
 from engine.methods.common.working import Highlight, Working
-from engine.notation.diagrams import Node, Shape, chain
+from engine.notation.diagrams import Node, Shape, Value, chain
 from engine.notation.equations import Line, Sum
 from engine.notation.symbols import Notation, Piece, Role
 from engine.validation import Whole
@@ -222,11 +222,19 @@ def _equation(settings: Any, notation: Notation, table: int = 0) -> list[Line]:
     return [[notation.piece("Q($s, a)", Role.NEW), Piece(f" {notation.assigns} "), mean]]
 
 
+def _is_simulated(work: Working, action: int) -> bool:
+    """Whether an action has had its simulations, on this visit."""
+    return bool(work.record.kind == Tick.MOVE or action <= work.record.action)
+
+
 def _diagram(work: Working) -> Node:
-    shapes = Shape.ACTION, Shape.STATE, Shape.MORE, Shape.TERMINAL
-    actions = range(work.after.mdp.action_counts[work.state])
-    plays = [chain(Role.FUTURE if a == work.record.action else None, *shapes) for a in actions]
-    return Node(Shape.STATE, Role.OLD, tuple(plays), "max")
+    plays, row = [], work.after.rows[work.state]
+    for a, name in enumerate(work.names.action_names(work.state)):
+        role = Role.FUTURE if a == work.record.action else None
+        play = chain(role, Shape.ACTION, Shape.STATE, Shape.MORE, Shape.TERMINAL)
+        values = (Value("Q", float(row.q[a])),) if _is_simulated(work, a) else ()
+        plays.append(play._replace(name=name, values=values))
+    return Node(Shape.STATE, Role.OLD, tuple(plays), "max", work.names.state_name(work.state))
 
 
 class _RolloutWorking(Working):
@@ -244,7 +252,7 @@ class _RolloutWorking(Working):
         row, sums = self.after.rows[self.state], []
         for a, name in enumerate(self.names.action_names(self.state)):
             found = Piece("not yet simulated")
-            if self.record.kind == Tick.MOVE or a <= self.record.action:
+            if _is_simulated(self, a):
                 text = with_margin(row.q[a], row.standard_errors[a]).replace("-", "−")
                 found = Piece(text, Role.TARGET, float(row.q[a]))
             sums.append(Sum(name, Role.PLAIN, [found]))

@@ -5,7 +5,7 @@ from engine.core.agent import Agent
 from engine.core.updating import td_target, update_q
 from engine.core.values import q
 from engine.jit.marks import compiled
-from engine.methods.common.backups import chosen_action, to_next_actions
+from engine.methods.common.backups import to_the_chosen_action
 from engine.methods.common.control import Control
 from engine.methods.common.limits import on_policy_q
 from engine.notation.equations import UpdateRule
@@ -45,5 +45,5 @@ SARSA = Control(
     stretch_with_chance=15,
     equation=UpdateRule("Q($s, $a)", future="Q($s2, $a2)"),
     pseudocode=PSEUDOCODE,
-    diagram=to_next_actions(used=chosen_action),
+    diagram=to_the_chosen_action,
 )

@@ -11,7 +11,7 @@ from engine.core.updating import count_update, td_target
 from engine.core.values import q, set_q
 from engine.jit.marks import compiled
 from engine.mdp.table import Mdp
-from engine.methods.common.backups import chosen_action, to_next_actions
+from engine.methods.common.backups import to_the_chosen_action
 from engine.methods.common.control import Control
 from engine.methods.common.learned import Table
 from engine.methods.common.limits import on_policy_q
@@ -213,6 +213,6 @@ SARSA_LAMBDA = _SarsaLambda(
     stretch_with_chance=15,
     equation=_equation,
     pseudocode=_pseudocode,
-    diagram=to_next_actions(used=chosen_action),
+    diagram=to_the_chosen_action,
     working=_TraceWorking,
 )

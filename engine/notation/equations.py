@@ -1,5 +1,6 @@
 """An update as an equation: first in symbols, then with the recorded numbers."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from engine.core.records import Record
@@ -7,6 +8,7 @@ from engine.notation.symbols import Notation, Piece, Role, Rounding
 from engine.wording import signed
 
 Line = list[Piece]
+_MOST_OPERANDS = 10
 _HAT = "\N{COMBINING CIRCUMFLEX ACCENT}"
 
 
@@ -84,3 +86,32 @@ def change_sum(record: Record, name: str = "new value") -> Sum:
     f = Rounding((record.old, record.new))
     pieces = [f.piece(record.old, Role.OLD), Piece(" → "), f.piece(record.new, Role.NEW)]
     return Sum(name, Role.NEW, pieces)
+
+
+def _listed(terms: Sequence[Line], between: str) -> Line:
+    shown = terms if len(terms) <= _MOST_OPERANDS else [*terms[:_MOST_OPERANDS], [Piece("…")]]
+    return [piece for term in shown for piece in (Piece(between), *term)][1:]
+
+
+def max_sum(values: Sequence[float], role: Role, name: str = "max", picked: str = "") -> Sum:
+    """max(…) and the greatest value or, for an argmax, the action that was picked."""
+    f = Rounding(values)
+    operands = _listed([[f.piece(value, Role.PLAIN)] for value in values], ", ")
+    result = Piece(picked, role) if picked else f.piece(max(values), role)
+    opening = Piece("argmax(" if picked else "max(")
+    return Sum(name, role, [opening, *operands, Piece(") = "), result])
+
+
+def mean_sum(chances: Sequence[float], values: Sequence[float], mean: float, role: Role) -> Sum:
+    """Each value times its chance, and the mean that the loop found."""
+    f = Rounding(values)
+    terms = [
+        [
+            Piece(signed(chance, 4), Role.PLAIN, chance),
+            Piece(" × "),
+            f.piece(value, Role.PLAIN, True),
+        ]
+        for chance, value in zip(chances, values, strict=True)
+        if chance
+    ]
+    return Sum("mean", role, [*_listed(terms, " + "), f.equals(*values, mean), f.piece(mean, role)])

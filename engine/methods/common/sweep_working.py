@@ -8,8 +8,8 @@ from engine.mdp.table import Branch
 from engine.methods.common.learned import Table
 from engine.methods.common.outcomes import leads_to
 from engine.methods.common.working import Highlight, Working
-from engine.notation.diagrams import Node, Shape
-from engine.notation.equations import Line, Sum, change_sum
+from engine.notation.diagrams import OTHERS, Node, Shape, Value
+from engine.notation.equations import Line, Sum, change_sum, max_sum, mean_sum
 from engine.notation.symbols import Notation, Piece, Role, Rounding
 from engine.wording import signed
 
@@ -52,24 +52,45 @@ def _chances(work: Working) -> list[float]:
     return [float(policy.probability(a)) for a in range(len(_action_values(work)))]
 
 
-def _over_outcomes(work: Working, used: Sequence[bool], joined: str) -> Node:
-    actions = []
-    for a, is_used in enumerate(used):
-        role = Role.FUTURE if is_used else None
-        branches = work.after.mdp.branches(work.state, a)[:_MOST_TERMS]
-        ends = tuple(Node(Shape.TERMINAL if b.ends else Shape.STATE, role) for b in branches)
-        actions.append(Node(Shape.ACTION, role, ends))
-    return Node(Shape.STATE, Role.OLD, tuple(actions), joined)
+def _outcome(work: Working, branch: Branch, role: Role | None) -> Node:
+    chance = f"p {signed(branch.probability, 3)}, " if branch.probability < 1 else ""
+    edge = f"{chance}r {signed(branch.reward)}"
+    if branch.ends:
+        return Node(Shape.TERMINAL, role, name="the end", edge=edge)
+    value = Value("V", float(work.before.rows[branch.next_state].previous))
+    name = work.names.state_name(branch.next_state)
+    return Node(Shape.STATE, role, name=name, values=(value,), edge=edge)
+
+
+def _over_outcomes(work: Working, used: Sequence[bool], edges: Sequence[str]) -> Node:
+    """Where there are many actions, only those that were used show their outcomes."""
+    actions, values = [], _action_values(work)
+    for a, name in enumerate(work.names.action_names(work.state)):
+        role = Role.FUTURE if used[a] else None
+        branches = work.after.mdp.branches(work.state, a) if role or len(used) <= 4 else []
+        ends = [_outcome(work, branch, role) for branch in branches[:_MOST_TERMS]]
+        if len(branches) > _MOST_TERMS:
+            ends.append(OTHERS)
+        value = (Value("q", values[a]),)
+        actions.append(
+            Node(Shape.ACTION, role, tuple(ends), name=name, values=value, edge=edges[a])
+        )
+    name, own = work.names.state_name(work.state), (Value("V", work.old_value),)
+    return Node(Shape.STATE, Role.OLD, tuple(actions), name=name, values=own)
 
 
 def over_the_best(work: Working) -> Node:
     values = _action_values(work)
-    best = max(values)
-    return _over_outcomes(work, [value == best for value in values], "max")
+    root = _over_outcomes(work, [value == max(values) for value in values], [""] * len(values))
+    return root._replace(joined="max", written_out=(max_sum(values, Role.TARGET),))
 
 
 def over_the_policy(work: Working) -> Node:
-    return _over_outcomes(work, [chance > 0 for chance in _chances(work)], "Σ")
+    chances = _chances(work)
+    edges = [f"π {signed(chance, 3)}" for chance in chances]
+    root = _over_outcomes(work, [chance > 0 for chance in chances], edges)
+    mean = mean_sum(chances, _action_values(work), float(work.record.new), Role.TARGET)
+    return root._replace(joined="Σ", written_out=(mean,))
 
 
 class BackupWorking(Working):

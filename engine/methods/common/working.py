@@ -61,6 +61,29 @@ class Working:
     def updates(self) -> bool:
         return self.record.kind in (Tick.LEARN, Tick.UPDATE)
 
+    @property
+    def symbol(self) -> str:
+        """Of the table that is updated."""
+        return "Q" if self.of_actions else "V"
+
+    @property
+    def old_value(self) -> float:
+        """That of S, or of S and A, before this tick."""
+        if self.record.kind != Tick.MOVE:
+            return float(self.record.old)
+        row = self.before.rows[self.state]
+        return float(row.q[self.record.action] if self.of_actions else row.v)
+
+    def next_values(self, field: str = "q") -> list[float]:
+        """Of each action in S′, before the update."""
+        state = int(self.record.next_state)
+        return list(self.before.rows[state][field][: self.after.mdp.action_counts[state]].tolist())
+
+    def next_chances(self, epsilon: float) -> list[float]:
+        """Likewise, under a policy that is ε-greedy."""
+        policy = self.before.policy_in(int(self.record.next_state), epsilon)
+        return [float(policy.probability(a)) for a in range(len(self.next_values()))]
+
     def heading(self) -> str:
         opening = "Update for step" if self.record.kind == Tick.UPDATE else "Step"
         return f"{opening} {self.record.step:,}: {transition_text(self.names, self.record)}"

@@ -183,7 +183,7 @@ DIAGRAMS = {
     "sarsa": "●(○(● ~● ~●))",
     "q-learning": "●(○ max(~● ● ~●))",
     "expected-sarsa": "●(○ Σ(● ● ●))",
-    "double-q": "●(○ max(~● ● ~●))",
+    "double-q": "●(○ Q? picks, Q? values(~● ● ~●))",
     "sarsa-lambda": "●(○(● ~● ~●))",
     "sarsa-episodic": "●(○(● ~● ~●))",
     "mc-control": f"●({WHOLE_EPISODE})",
@@ -305,4 +305,84 @@ def test_a_step_goes_through_the_lines_that_it_carries_out():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_the_backup_diagram(method):
-    assert outline(an_update_of_the_start(method).diagram) == DIAGRAMS[method]
+    drawn = outline(an_update_of_the_start(method).diagram)
+    assert re.sub("Q[12]", "Q?", drawn) == DIAGRAMS[method]
+
+
+def labels(node):
+    own = " ".join(filter(None, [node.edge, node.name, *map(str, node.values)]))
+    return [own, *(text for child in node.children for text in labels(child))]
+
+
+def written(step):
+    return [
+        f"{name}: {''.join(piece.text for piece in pieces)}" for name, _, pieces in step.all_sums
+    ]
+
+
+def back_at_b(method, **settings):
+    """With α = 1, after B's actions were each taken once, and then A's `go`."""
+    run = Run(FORK, Settings(method=method, alpha=1, epsilon=0.3, **settings))
+    for action in GO, 0, GO, 1, GO, 2, GO:
+        run.drive(action)
+    return Explanation(run.run_state)
+
+
+def test_a_diagram_has_this_steps_states_actions_and_numbers():
+    step = back_at_b("q-learning")
+    assert labels(step.diagram) == [
+        "A, go Q 2",
+        "reward 0 B",
+        "worse Q 1",
+        "better Q 2",
+        "worst Q 0",
+    ]
+    assert written(step)[:2] == ["max: max(1, 2, 0) = 2", "target: 0 + 1 × 2 = 2"]
+    assert labels(back_at_b("td").diagram) == ["A V 2", "go", "reward 0 B V 0"]
+
+
+def test_an_expectation_is_written_out_with_its_chances():
+    step = back_at_b("expected-sarsa")
+    assert labels(step.diagram)[2:] == ["π 0.1 worse Q 1", "π 0.8 better Q 2", "π 0.1 worst Q 0"]
+    assert written(step)[0] == "mean: 0.1 × 1 + 0.8 × 2 + 0.1 × 0 = 1.7"
+
+
+def test_in_double_q_one_table_picks_and_the_other_values():
+    run = Run(FORK, Settings(method="double-q", epsilon=1.0, alpha=0.1))
+    differing = 0
+    for _ in range(100):
+        run.advance(ticks=1)
+        step = Explanation(run.run_state)
+        if step.record.next_state == 1:
+            own, other = (f"Q{n + 1}" for n in (step.record.table, 1 - step.record.table))
+            picker, valuer = (step.before.rows[1][name.lower()][:3] for name in (own, other))
+            (b,) = step.diagram.children
+            (picked,) = (a for a, action in enumerate(b.children) if action.role)
+            assert b.joined == f"{own} picks, {other} values"
+            assert b.children[picked].values == ((own, picker.max()), (other, step.record.future))
+            assert written(step)[0].endswith(f") = {b.children[picked].name}")
+            differing += valuer.argmax() != picked
+    assert differing > 3
+
+
+@pytest.mark.parametrize(
+    ("method", "line"),
+    [
+        ("value-iteration", "max: max(5, 2) = 5"),
+        ("policy-evaluation", "mean: 0.5 × 5 + 0.5 × 1 = 3"),
+    ],
+)
+def test_a_backup_writes_out_how_the_actions_are_combined(method, line):
+    run = Run(FORK, Settings(method=method))
+    run.advance(ticks=3)
+    step = Explanation(run.run_state)
+    assert (written(step)[-2], labels(step.diagram)[1].endswith("stop q 5")) == (line, True)
+
+
+def test_a_wide_diagram_keeps_the_branch_that_was_used():
+    world = graph(("A", "go", "B", 0), *(("B", f"a{n}", None, n) for n in range(14)))
+    run = Run(world, Settings(alpha=1))
+    for action in 0, 13, 0:
+        run.drive(action)
+    *_, used, others = Explanation(run.run_state).diagram.children[0].children
+    assert (used.name, used.role, others.shape) == ("a13", Role.FUTURE, Shape.MORE)
