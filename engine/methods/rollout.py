@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from engine import exact
-from engine.arrays import Counts, Flags, Reals
+from engine.arrays import Counts, Flags, Index, Reals, Records, Small
 from engine.core.acting import act, discount_further
 from engine.core.agent import Agent
 from engine.core.recording import keep_old_row, record_change
@@ -41,6 +41,7 @@ _FEWEST_ENDINGS = 50
 """How many of the thorough simulations from the start must be expected to end, in a middling world."""
 _STEPS_A_RUN = 100_000_000
 _FEWEST_EPISODES, _MOST_EPISODES = 10, 200
+_SHOWN_SIMULATIONS, _SHOWN_STEPS = 16, 40
 
 
 class Simulated:
@@ -48,6 +49,14 @@ class Simulated:
 
     standard_errors: Reals
     choices: Counts
+
+
+class Imagined:
+    """A move of one of the last tick's first simulations, kept to be drawn."""
+
+    state: Index
+    landing: Index
+    path: Small
 
 
 @compiled
@@ -60,6 +69,7 @@ def step(agent: Agent) -> None:
         agent.status.cursor = 0
         row.choices[act(agent).action] += 1
         return
+    agent.status.entries = 0
     old = row.q[a]
     row.q[a], row.standard_errors[a] = mean_return(agent, s, a)
     record_change(agent, Tick.SIMULATE, s, a, old, row.q[a])
@@ -71,11 +81,14 @@ def step(agent: Agent) -> None:
 
 
 @compiled
-def simulate(agent: Agent, s: int, a: int) -> float:
+def simulate(agent: Agent, s: int, a: int, number: int) -> float:
     """The return of one action followed by random play, up to the horizon."""
     total, discount = 0.0, 1.0
-    for _ in range(agent.own.horizon):
-        move, _ = sample(agent, s, a)
+    shown = _SHOWN_STEPS if agent.mode.recording and number <= _SHOWN_SIMULATIONS else 0
+    for t in range(agent.own.horizon):
+        move, outcome = sample(agent, s, a)
+        if t < shown:
+            _keep_move(agent, s, outcome, number)
         total += discount * move.reward
         discount = discount_further(discount, agent.parameters.gamma)
         if move.terminated:
@@ -86,12 +99,19 @@ def simulate(agent: Agent, s: int, a: int) -> float:
 
 
 @compiled
+def _keep_move(agent: Agent, s: int, outcome: int, path: int) -> None:
+    move: Imagined = agent.entries[agent.status.entries]
+    move.state, move.landing, move.path = s, agent.environment.landings[outcome], path
+    agent.status.entries += 1
+
+
+@compiled
 def mean_return(agent: Agent, s: int, a: int) -> tuple[float, float]:
     """The mean of the simulated returns and its standard error, by Welford's method."""
     count = agent.own.simulations
     mean = squares = 0.0
     for n in range(1, count + 1):
-        result = simulate(agent, s, a)
+        result = simulate(agent, s, a, n)
         gap = result - mean
         mean += gap / n
         squares += gap * (result - mean)
@@ -259,7 +279,14 @@ class _RolloutWorking(Working):
         return sums
 
     def remark(self) -> str:
-        return f"Mean ± standard error of {self.after.settings.simulations:,} simulated returns."
+        count = self.after.settings.simulations
+        remark = f"Mean ± standard error of {count:,} simulated returns."
+        if self.record.kind == Tick.MOVE:
+            return remark
+        return f"{remark} The first {min(count, _SHOWN_SIMULATIONS)} are drawn, for up to {_SHOWN_STEPS} steps."
+
+    def imagined(self) -> Records | None:
+        return None if self.record.kind == Tick.MOVE else self.after.entries
 
     def highlights(self, diagram: Node) -> list[Highlight]:
         if self.record.kind == Tick.MOVE:
@@ -275,6 +302,9 @@ ROLLOUT = _Rollout(
     step=step,
     converges_to=_random_policy_values,
     row_fields=(Simulated,),
+    entry_fields=(Imagined,),
+    entries_needed=lambda mdp, settings, in_use: _SHOWN_SIMULATIONS * _SHOWN_STEPS,
+    imagines=True,
     own_settings=(RolloutSettings,),
     own_parameters=lambda mdp, settings, policy: Effort(settings.simulations, settings.horizon),
     step_limit=1000,

@@ -1,7 +1,7 @@
 """A run at one tick, frozen. It shares nothing with the run that goes on."""
 
 import hashlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,6 +21,8 @@ from engine.runs.events import Clock
 from engine.settings.options import Settings
 from engine.tasks.task import Task
 from engine.worlds.world import World
+
+_MOST_ENTRIES = 1024
 
 
 def _in_order(ring: Records, count: int) -> Records:
@@ -43,6 +45,8 @@ class ValueTables:
 
     task: Task
     rows: Records
+    entries: Records | None = field(default=None, kw_only=True)
+    """The first of the method's own entries, where someone may look at them."""
 
     @property
     def mdp(self) -> Mdp:
@@ -144,7 +148,9 @@ class RunState(ValueTables):
         episodes = _in_order(memory.episodes, int(status.episodes))
         ticks = range(status.ticks - 1, max(status.ticks - TICKS_UNDONE, 0) - 1, -1)
         changes = tuple(_changed_by(memory, tick) for tick in ticks)
-        return cls(task, rows, world, status, cls.records_of(memory), episodes, changes)
+        entries = frozen(copy_bytes(memory.entries[0, : min(status.entries, _MOST_ENTRIES)]))
+        records = cls.records_of(memory)
+        return cls(task, rows, world, status, records, episodes, changes, entries=entries)
 
     def before(self, ticks: int = 1) -> "RunState":
         """With the tables as they stood before the last tick, or up to TICKS_UNDONE of them."""

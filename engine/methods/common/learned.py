@@ -36,6 +36,9 @@ class Learned(Protocol):
     def rows(self) -> Records: ...
 
     @property
+    def entries(self) -> Records | None: ...
+
+    @property
     def values(self) -> Floats: ...
 
     @property

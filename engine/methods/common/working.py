@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+from engine.arrays import Records
 from engine.core.records import NO_ACTION, NO_STATE, Record, Tick
 from engine.methods.common.learned import Learned, Names, Table
 from engine.notation.diagrams import Node
@@ -125,6 +126,10 @@ class Working:
             return (int(self.record.next_action),)
         branches = diagram.children[0].children if self.of_actions else ()
         return tuple(a for a, branch in enumerate(branches) if branch.role)
+
+    def imagined(self) -> Records | None:
+        """The moves that this tick only thought of, each with a `state`, a `landing` and a `path`."""
+        return None
 
     def facts(self) -> list[str]:
         """What a worksheet must say of this update, beyond its move, α and the table."""

@@ -171,3 +171,14 @@ def test_a_worksheet_can_be_answered_from_what_it_gives():
         future = 0 if r.next_state == NO_STATE else max(q[name(r.next_state)])
         q[name(r.state)][r.action] += 0.5 * (r.reward + future - q[name(r.state)][r.action])
         assert q[name(r.state)][r.action] == pytest.approx(item.sums[-1].pieces[-1].value, abs=1e-3)
+
+
+def test_the_paths_that_rollout_shows_are_those_whose_returns_it_averaged():
+    run = Run(grid("S../..G"), Settings(method="rollout", simulations=16, horizon=40))
+    run.advance(ticks=2)
+    step = Explanation(run.run_state)
+    moves = step.working.imagined()
+    paths = [moves[moves["path"] == number] for number in range(1, 17)]
+    assert {(path[0].state, path[0].landing) for path in paths} == {(0, 1)}
+    assert all((path["state"][1:] == path["landing"][:-1]).all() for path in paths)
+    assert -np.mean([len(path) for path in paths]) == pytest.approx(step.record.new)
