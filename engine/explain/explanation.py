@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine.core.records import MOVING, NO_ACTION, UPDATING, Record, Tick
-from engine.explain import reasons
+from engine.explain import events, reasons
 from engine.explain.alternatives import Alternative, alternatives
 from engine.methods.common.working import Highlight, Working
 from engine.notation.diagrams import Node
@@ -91,7 +91,7 @@ class Explanation:
 
     @property
     def landing(self) -> str:
-        return reasons.why_landing(self.run_state.world, self.record) if self.moved else ""
+        return events.why_landing(self.run_state.world, self.record) if self.moved else ""
 
     @cached_property
     def alternatives(self) -> list[Alternative]:

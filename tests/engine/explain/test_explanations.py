@@ -5,6 +5,7 @@ from hypothesis import given, strategies as st
 from engine import METHODS, Run, Settings, load_world
 from engine.core.records import NO_STATE, Tick, Why
 from engine.explain.cells import state_facts
+from engine.explain.events import what_happened
 from engine.explain.explanation import Explanation
 from engine.explain.worksheets import worksheet
 from engine.export.frames import next_updates
@@ -115,6 +116,24 @@ def test_why_this_landing(world, action, words):
     run = Run(world)
     run.drive(action)
     assert words in Explanation(run.run_state).landing
+
+
+@pytest.mark.parametrize(
+    ("rows", "action", "words", "sentence"),
+    [
+        ("../../S.", RIGHT, "blown 2 up", "The wind pushed it 2 up. It landed at [0, 1]."),
+        ("../S./..", RIGHT, "blown 1 up", "blew 2 up, but a wall or the edge stopped it after 1."),
+        ("S./../..", RIGHT, "wind blocked", "blew 2 up, but a wall or the edge was in the way."),
+        ("../S./..", UP, "wind blocked", "in the way. It landed at [0, 0]."),
+        ("../../S.", DOWN, "blown 2 up", "pushed it 2 up. It landed at [1, 0]."),
+        ("S./../..", UP, "wind blocked, bumped", "in the way. It bumped into a wall and stayed"),
+    ],
+)
+def test_the_wind_is_said_to_push_only_as_far_as_it_did(rows, action, words, sentence):
+    run = Run(grid(rows, wind="^2 ./^2 ./^2 ."))
+    run.drive(action)
+    assert what_happened(run.world, run.run_state.record) == words
+    assert sentence in Explanation(run.run_state).landing
 
 
 def test_the_other_methods_targets_and_the_cells_behind_the_terms():
