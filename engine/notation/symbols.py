@@ -1,6 +1,7 @@
 """The symbols of each lecture deck, and the pieces that equations are made of."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from enum import Enum
 from string import Template
@@ -39,11 +40,22 @@ class Notation(NamedTuple):
     assigns: str
     names_target: bool
     """Whether the target gets a line and a hat of its own."""
+    advance: str = ""
+    """If its pseudocode has indexes too, the line that goes on to the next step."""
 
     def piece(self, template: str, role: Role = Role.PLAIN, table: int = 0) -> Piece:
         """Of two tables, `$own` is the number of the one that is updated, and `$other` the other's."""
         text = Template(template).substitute(self.symbols, own=table + 1, other=2 - table)
         return Piece(text, role)
+
+    def in_code(self, line: str) -> str:
+        """A line of pseudocode, which comes as in the book's boxes: with S, A, R, S′ and ←."""
+        if not self.advance:
+            return line
+        if line.startswith("S ← S′"):
+            return self.advance
+        spelled = _IN_CODE.sub(lambda found: self.symbols[_KEYS[found[0]]], line)
+        return spelled.replace("←", self.assigns)
 
 
 def _symbols(*spelled: str) -> dict[str, str]:
@@ -62,9 +74,12 @@ NOTATIONS = {
         _symbols("s_{i}", "a_{i}", "r_{i}", "s_{i+1}", "a_{i+1}", "G_{i}", "G_{i+1}"),
         "=",
         True,
+        "i = i + 1",
     ),
 }
 BRIEF = Notation("", _symbols("S", "A", "R", "S′", "A′", "G", "G′"), "←", False)
+_KEYS = {symbol: key for key, symbol in BRIEF.symbols.items()}
+_IN_CODE = re.compile(r"\b(?:[SAG]′|[SARG]\b(?!_))")
 
 
 class Rounding:

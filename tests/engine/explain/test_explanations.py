@@ -100,6 +100,17 @@ def test_either_decks_notation():
     ]
 
 
+def test_the_pseudocode_follows_the_notation():
+    lines = [line.text for line in pseudocode(Settings(method="sarsa"))]
+    assert [NOTATIONS["stuttgart"].in_code(line) for line in lines] == lines
+    assert [NOTATIONS["illinois"].in_code(line) for line in lines[3:]] == [
+        "take a_{i}; see r_{i} and s_{i+1}",
+        "choose a_{i+1} ε-greedily from Q",
+        "Q(s_{i}, a_{i}) = Q(s_{i}, a_{i}) + α [r_{i} + γ Q(s_{i+1}, a_{i+1}) − Q(s_{i}, a_{i})]",
+        "i = i + 1",
+    ]
+
+
 @pytest.mark.parametrize(
     ("world", "action", "words"),
     [
