@@ -25,6 +25,7 @@ class Alternative(NamedTuple):
 
 
 def has_alternatives(method: Method) -> bool:
+    """Whether the other methods differ from this one in their target alone."""
     return method.one_step and method.learns_q
 
 
@@ -34,23 +35,23 @@ def _two_states(next_actions: int) -> World:
     return world_from({"start": "here", "transitions": [{"from": "here", "action": "go"}, *onward]})
 
 
-def _learner(method: Method, record: Record, q_next: list[float]) -> Learner:
+def _learner(method: Method, record: Record, ahead: list[float]) -> Learner:
     """One that knows S′ as the run does."""
     settings = Settings(method=method.name, gamma=record.gamma, epsilon=record.target_epsilon)
-    learner = Learner(_two_states(len(q_next)), settings)
-    learner.set_estimates(_THERE, q_next)
+    learner = Learner(_two_states(len(ahead)), settings)
+    learner.set_estimates(_THERE, ahead)
     return learner
 
 
 def alternatives(before: RunState, record: Record) -> list[Alternative]:
-    """Each is found by having the method itself learn from the move."""
-    if not has_alternatives(before.method) or record.kind == Tick.MOVE:
+    """Those of its family. Each is found by having the method itself learn from the move."""
+    if record.kind not in (Tick.LEARN, Tick.UPDATE):
         return []
-    methods = list(filter(has_alternatives, METHODS.values()))
+    methods = [m for m in METHODS.values() if m.one_step and m.family is before.method.family]
     if record.next_state == NO_STATE:
         return [Alternative(method, {"": float(record.reward)}) for method in methods]
     names = before.world.action_names(int(record.next_state))
-    q_next = before.rows[record.next_state].q[: len(names)].tolist()
+    ahead = before.raw_estimates[record.next_state, : len(names)].tolist()
     move = Move(_HERE, 0, record.reward, _THERE, False)
 
     def targets(method: Method) -> dict[str, float]:
@@ -59,7 +60,7 @@ def alternatives(before: RunState, record: Record) -> list[Alternative]:
         next_actions = {"": int(record.next_action)}
         if method.chooses_first and record.next_action == NO_ACTION:
             next_actions = {name: a for a, name in enumerate(names[:_MOST_NEXT_ACTIONS])}
-        learner = _learner(method, record, q_next)
+        learner = _learner(method, record, ahead)
         return {name: float(learner.learn(move, a).target) for name, a in next_actions.items()}
 
     return [Alternative(method, targets(method)) for method in methods]

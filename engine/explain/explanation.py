@@ -77,7 +77,7 @@ class Explanation:
         if not self.can_be_asked:
             return self.sums
         place = len(self.sums) - 1 if self.record.kind == Tick.BACKUP else 0
-        return [*self.sums[:place], *self._whole_diagram.all_written_out(), *self.sums[place:]]
+        return [*self.sums[:place], *self.whole_diagram.all_written_out(), *self.sums[place:]]
 
     @property
     def remark(self) -> str:
@@ -98,19 +98,13 @@ class Explanation:
         return alternatives(self.before, self.record)
 
     @cached_property
-    def _whole_diagram(self) -> Node:
+    def whole_diagram(self) -> Node:
         return self.run_state.method.diagram(self.working)
 
     @property
     def diagram(self) -> Node:
-        return self._whole_diagram.trimmed()
+        return self.whole_diagram.trimmed()
 
     @cached_property
     def highlights(self) -> list[Highlight]:
-        return self.working.highlights(self._whole_diagram)
-
-    def is_right(self, guess: float) -> bool:
-        """Whether a prediction of the new value is as near as rounding by hand allows."""
-        record = self.record
-        size = max(abs(record.new), abs(record.old), abs(record.target))
-        return bool(abs(guess - record.new) <= max(1e-3 * abs(record.new), 2e-4 * size))
+        return self.working.highlights(self.whole_diagram)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.explain.alternatives import has_alternatives
 from engine.explain.explanation import Explanation
+from engine.explain.quiz import Quiz
 from engine.notation.pseudocode import Phase
 from engine.notation.symbols import NOTATIONS, Role
 from engine.settings.options import Settings
@@ -213,7 +214,7 @@ class StepPanel(QWidget):
         if not isinstance(guess, int | float):
             self.verdict.say("Type the new value as a number.")
             return
-        right = explanation.is_right(guess)
+        right = Quiz(explanation).judge_value(guess).is_right
         self.verdict.say(
             "✓ Correct."
             if right
