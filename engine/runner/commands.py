@@ -17,6 +17,7 @@ from engine.core.stopping import NEVER, StopAt, Watch
 from engine.methods.common.verdicts import is_same_return
 from engine.runner.evaluator import Evaluator
 from engine.runner.monitor import Monitor
+from engine.runner.pacing import Ramp, ramp_for
 from engine.runs.run import Run
 from engine.runs.state import ValueTables
 from engine.runs.verdicts import no_answer
@@ -27,9 +28,12 @@ from engine.worlds.world import World
 
 Command = Generator[float, None, str | None]
 FLAT_OUT = math.inf
+AUTOMATIC = 0.0
+_CONTINUING_TICKS = 20_000
+"""What the automatic speed takes a run without episodes to need."""
 _numbers = itertools.count(1)
 _SLICE = 0.006
-WATCHABLE = 8.0
+_WATCHABLE = 8.0
 _BACK_STOP = 500
 PARKED_BUDGET = 10**7
 """The bytes of checkpoints that a run may keep while it waits for Undo."""
@@ -49,7 +53,7 @@ class RunController:
 
     run: Run
     evaluator: Evaluator
-    speed: Callable[[], float]
+    chosen_speed: Callable[[], float]
     settings: Settings
     """The newest, whose episode count holds even in the past."""
 
@@ -59,6 +63,7 @@ class RunController:
     def __post_init__(self) -> None:
         self.number, self.monitor = next(_numbers), Monitor()
         self.seeking = False
+        self._ramp = Ramp()
         self._usual: tuple[Task | None, int | None] = None, None
         self._set_aside: dict[int, tuple[Run, Monitor]] = {}
         """By revision, the run as it was when that was left."""
@@ -103,6 +108,23 @@ class RunController:
                 usual_episodes(task) if has_episodes(task.mdp, task.settings) else None,
             )
         return self._usual[1]
+
+    def speed(self) -> float:
+        """In ticks a second."""
+        chosen = self.chosen_speed()
+        return self._ramp.rate(self.run.ticks) if chosen == AUTOMATIC else chosen
+
+    def watching_speed(self) -> float:
+        chosen = self.chosen_speed()
+        return _WATCHABLE if chosen == AUTOMATIC else min(chosen, _WATCHABLE)
+
+    def _fit_ramp(self, settles: bool) -> None:
+        count = self.episode_count
+        if count is None:
+            ramp = Ramp.through(_CONTINUING_TICKS)
+            self._ramp = ramp._replace(most=ramp.rate(_CONTINUING_TICKS))
+        elif self.run.episodes < count or self._ramp == Ramp():
+            self._ramp = ramp_for(self.run, StopAt(episodes=count, until_settled=settles))
 
     def _slice(self, goal: StopAt) -> bool:
         """Work towards a goal, stopping on the way for samples. Returns whether it was reached."""
@@ -172,7 +194,16 @@ class RunController:
                 episodes=(first // count + 1) * count, until_settled=settles and not again
             )
 
-        yield from self._pace(goal, self.speed)
+        is_fitted = False
+
+        def speed() -> float:
+            nonlocal is_fitted
+            if self.chosen_speed() == AUTOMATIC and not is_fitted:
+                self._fit_ramp(settles)
+                is_fitted = True
+            return self.speed()
+
+        yield from self._pace(goal, speed)
         done = counted(run.episodes, run.settings.algorithm.episode_word)
         if run.status.settled:
             return f"Stopped after {done}."
@@ -241,7 +272,7 @@ class RunController:
         """Show the episode of the last tick from its start, slowly enough to follow."""
         goal = StopAt(episodes=self._episodes_before + 1)
         yield from self.episode_back()
-        yield from self._pace(lambda: goal, lambda: min(self.speed(), WATCHABLE))
+        yield from self._pace(lambda: goal, self.watching_speed)
         return None
 
     def drive(self, action: int) -> Command:

@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 
 from engine.core.stopping import StopAt
 from engine.errors import InputError
-from engine.runner.commands import FLAT_OUT, PARKED_BUDGET, WATCHABLE, Command, RunController, Until
+from engine.runner.commands import AUTOMATIC, FLAT_OUT, PARKED_BUDGET, Command, RunController, Until
 from engine.runner.evaluator import Evaluator
+from engine.runner.pacing import FIRST_RATE
 from engine.runner.snapshot import Progress, Setup, Snapshot
 from engine.runs.run import Run
 from engine.settings.options import Settings
 from engine.tasks.precompile import precompile_for
 
-DEFAULT_SPEED = 300.0
 _MOST_WAITING = 32
 _MOST_PARKED = 3
 _MOST_PARKED_BY_HAND = 8
@@ -46,8 +46,8 @@ class Runner:
     """Works on a run in slices, as commanded, and publishes snapshots of it."""
 
     def __init__(self) -> None:
-        self.speed = DEFAULT_SPEED
-        """Ticks a second, or FLAT_OUT."""
+        self.speed = AUTOMATIC
+        """Ticks a second, FLAT_OUT or AUTOMATIC."""
         self._lock = threading.Lock()
         self._wake, self._closing = threading.Event(), threading.Event()
         self._wanted: Setup | None = None
@@ -78,14 +78,14 @@ class Runner:
     @property
     def pace(self) -> float:
         """The ticks a second of what is under way."""
-        request = self._request
-        if request is None or request.command in (RunController.play, RunController.step):
-            return self.speed
-        return (
-            min(self.speed, WATCHABLE)
-            if request.command is RunController.play_episode
-            else FLAT_OUT
-        )
+        request, controller = self._request, self._controller
+        if controller is None:
+            return self.speed or FIRST_RATE
+        if request is None or request.command is RunController.play:
+            return controller.speed()
+        if request.command in (RunController.step, RunController.play_episode):
+            return controller.watching_speed()
+        return FLAT_OUT
 
     def take(self) -> Snapshot:
         """The newest snapshot. While the run is under way, the next is made only once this is taken."""

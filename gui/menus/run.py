@@ -1,27 +1,25 @@
 """The Run menu and the control bar."""
 
-import math
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QToolBar
+from PySide6.QtWidgets import QInputDialog, QMenu, QToolBar
 
 from engine.core.stopping import Watch
 from engine.mdp.table import Happened
-from engine.runner.commands import FLAT_OUT, Until
-from engine.runner.runner import DEFAULT_SPEED, Runner
+from engine.runner.commands import Until
+from engine.runner.runner import Runner
 from engine.wording import signed
 from engine.worlds.grid import Grid
 from gui import icons
+from gui.menus.speed import SpeedControl
 from gui.model.view_state import Detail, Page
 from gui.model.window_model import WindowModel
 from gui.widgets.actions import Reworded, action, toggle, tool_button
-from gui.widgets.fields import Slider
-from gui.widgets.text import Line, explain
+from gui.widgets.text import Line
 
-SPEEDS = (1, 2, 4, 8, 15, 30, 60, 120, DEFAULT_SPEED, 1e3, 3e3, 1e4, 3e4, 1e5, 1e6, FLAT_OUT)
 _DRIVING = "You are driving: the arrow keys move the agent, and it learns from those moves. Press D to stop."
 _NUMBER_KEYS = "Here, the number keys choose its actions."
 
@@ -79,21 +77,7 @@ class RunMenu:
             icons.reset(),
         )
         menu.addSeparator()
-        self.speed, self.speed_label = Slider(len(SPEEDS) - 1), QLabel()
-        action(
-            menu,
-            "Faster",
-            "Raise the speed.",
-            lambda: self.speed.setValue(self.speed.value() + 1),
-            "]",
-        )
-        action(
-            menu,
-            "Slower",
-            "Lower the speed.",
-            lambda: self.speed.setValue(self.speed.value() - 1),
-            "[",
-        )
+        self.speed = SpeedControl(self.view_state, menu)
         self.drive = toggle(
             menu,
             "&Drive with the Keyboard",
@@ -135,14 +119,8 @@ class RunMenu:
                 )
             bar.addWidget(button)
         bar.addSeparator()
-        explain(self.speed, "Speed", "Steps a second, from one to as fast as the machine goes.")
-        self.speed.setFixedWidth(120)
-        self.speed.setPageStep(1)
-        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.speed.valueChanged.connect(self._set_speed)
-        self.speed.setValue(SPEEDS.index(self.view_state.speed))
-        for widget in (QLabel(" Speed "), self.speed, self.speed_label, self.counter):
-            bar.addWidget(widget)
+        bar.addWidget(self.speed)
+        bar.addWidget(self.counter)
 
     def _add_untils(self, menu: QMenu) -> None:
         for text, until in (
@@ -206,11 +184,6 @@ class RunMenu:
         if accepted:
             self._until(Until(f"a TD error above {signed(size)}", Watch(error=float(size))))
 
-    def _set_speed(self, notch: int) -> None:
-        speed = SPEEDS[notch]
-        self.speed_label.setText(" flat out" if math.isinf(speed) else f" {speed:,.0f}/s")
-        self.view_state.set_speed(speed)
-
     def _follow_driving(self, on: bool) -> None:
         self.drive.setChecked(on)
         if on:
@@ -226,3 +199,4 @@ class RunMenu:
             self.run.setIcon(self._icons[active])
         self._latest_button.setVisible(in_the_past)
         self.counter.say(counter)
+        self.speed.show_rate(max((runner.pace for runner in self.model.runners), default=1))

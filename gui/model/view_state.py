@@ -6,7 +6,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QObject, Signal
 
 from engine.notation.symbols import NOTATIONS
-from engine.runner.runner import DEFAULT_SPEED
+from engine.runner.commands import AUTOMATIC
 from gui.canvas.scene import Options
 
 
@@ -55,7 +55,7 @@ class ViewState(QObject):
         self.options = Options()
         self.open_details: frozenset[Detail] = frozenset()
         self.notation = next(iter(NOTATIONS))
-        self.speed: float = DEFAULT_SPEED
+        self.speed: float = AUTOMATIC
         self.driving = False
         self.presenting = False
 

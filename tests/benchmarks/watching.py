@@ -41,6 +41,6 @@ def frames(user, until, each=lambda: None):
 
 def run_for_ever(user, state):
     user.window.model.start_over(state.with_settings(episodes=10**15))
-    user.window.running.speed.setValue(99)
+    user.window.running.speed.choose(99)
     user.truth()
     user.window.running.run.trigger()

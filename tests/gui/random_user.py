@@ -156,7 +156,7 @@ class RandomUser:
 
     def run(self):
         running = self.user.window.running
-        running.speed.setValue(self.random.randrange(16))
+        running.speed.choose(self.random.randrange(16))
         self.user.window.model.send(
             getattr(
                 Runner,

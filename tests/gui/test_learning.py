@@ -60,7 +60,7 @@ def test_draw_run_and_find_arrows_and_curve_in_the_pixels(user):
     user.settle()
     assert user.world.cells[1:3, 5].tolist() == [Kind.WALL] * 2
     assert count_of(colour, pixels(user.pages.timeline.plot)) == 0
-    user.window.running.speed.setValue(99)
+    user.window.running.speed.choose(99)
     user.press(Key.Key_Space)
     user.wait(lambda: "Paused after" in user.banner)
     user.settle()

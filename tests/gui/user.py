@@ -155,8 +155,7 @@ class User:
         QTest.mouseClick(plot.viewport(), LEFT, pos=at)
 
     def run_flat_out(self):
-        speed = self.window.running.speed
-        speed.setValue(speed.maximum())
+        self.window.running.speed.choose(99)
         self.settle()
         self.window.running.run.trigger()
         self.settle()
