@@ -77,6 +77,9 @@ class Mark(NamedTuple):
     upright: bool = False
     quiet: bool = False
     """Its label is shown only on request."""
+    since: float = -math.inf
+    until: float = math.inf
+    """The part of the x axis over which a level holds."""
 
 
 class Pictured(NamedTuple):

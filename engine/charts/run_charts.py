@@ -13,11 +13,11 @@ from engine.charts.chart import Chart, Mark, Series, Style, measure_title
 from engine.core import measures
 from engine.core.stopping import StopAt
 from engine.exact.truth import Truth
+from engine.runner.eras import TrueValues, eras_of
 from engine.runner.monitor import PastEstimates
 from engine.runner.snapshot import Progress
 from engine.runs.curve import Measure, Points
 from engine.runs.events import Clock
-from engine.runs.state import RunState
 from engine.settings.labels import settings_line
 from engine.settings.options import Settings
 from engine.wording import counted
@@ -159,31 +159,54 @@ def _sampled(shown: Shown, axis: Axis, name: str) -> tuple[Floats, Floats]:
     return x, y
 
 
-def _courses(
-    run_state: RunState, past_estimates: Sequence[PastEstimates], truth: Truth | None, state: int
-) -> Iterator[Series]:
+def _truths(shown: Shown, axis: Axis) -> Iterator[tuple[float, float, TrueValues]]:
+    """Each era whose truth is known, with the part of the axis that it takes. The last has no end."""
+    progress = shown.progress
+    eras = eras_of(progress.history, progress.furthest)
+    present = [era for era in eras if era.since.ticks <= progress.run_state.clock.ticks][-1]
+    for era in eras:
+        found = progress.past_truths.get(era.opening)
+        if found is None and era is present and shown.truth:
+            found = TrueValues.of(shown.truth)
+        if found is not None:
+            yield axis.at(era.since), math.inf if era is eras[-1] else axis.at(era.until), found
+
+
+def _courses(shown: Shown, axis: Axis, state: int) -> Iterator[Series]:
     """A state's estimates over time, each with its true value as a dashed line."""
+    run_state, past_estimates = shown.progress.run_state, shown.progress.past_estimates
     if not past_estimates or past_estimates[-1].clock.ticks < run_state.clock.ticks:
-        past_estimates = [*past_estimates, PastEstimates(run_state.clock, run_state.raw_estimates)]
+        past_estimates = (*past_estimates, PastEstimates(run_state.clock, run_state.raw_estimates))
     values = np.array([past.estimates[state] for past in past_estimates], float)
     steps = np.array([past.clock.steps for past in past_estimates], float)
     names = (
         run_state.world.action_names(state)[:_MOST_COURSES] if run_state.method.learns_q else ("V",)
     )
+    truths = list(_truths(shown, axis))
+    # Each era's level has two ends and then a gap.
+    across = np.array([(since, until, until) for since, until, _ in truths]).clip(max=steps[-1])
     for column, name in enumerate(names):
         colour = _ACTION_COLOURS[column % len(_ACTION_COLOURS)]
         yield Series(name, colour, steps, values[:, column])
-        if truth:
-            true = truth.solution.q[state, column] if truth.of_actions else truth.values[state]
-            across = np.array([0, _round_up(steps[-1])])
-            label = "true values" if column == len(names) - 1 else ""
-            yield Series(
-                label,
-                colour,
-                across,
-                np.full(2, true if math.isfinite(true) else np.nan),
-                style=Style.DASHED,
+        if truths:
+            true = np.array([found.estimates[state, column] for *_, found in truths])
+            levels = np.where(np.isfinite(true), true, np.nan)[:, None] * [1, 1, np.nan]
+            yield Series("", colour, across.ravel(), levels.ravel(), style=Style.DASHED)
+
+
+def _levels(shown: Shown, axis: Axis) -> list[Mark]:
+    """What the start is truly worth, era by era."""
+    follows = shown.progress.run_state.method.follows_policy
+    levels: list[Mark] = []
+    for since, until, found in _truths(shown, axis):
+        level = found.own_return if follows else found.optimal_return
+        if levels and (levels[-1].at, levels[-1].until) == (level, since):
+            levels[-1] = levels[-1]._replace(until=until)
+        elif not math.isnan(level):
+            levels.append(
+                Mark("true value" if follows else "optimal", level, since=since, until=until)
             )
+    return levels
 
 
 def _series(
@@ -217,12 +240,8 @@ def _series(
 
 
 def _marks(shown: Shown, plotted: Plotted, axis: Axis) -> Iterator[Mark]:
-    run_state, truth = shown.progress.run_state, shown.truth
-    if truth and plotted is Plotted.RETURN and axis.unit == "episodes":
-        follows = run_state.method.follows_policy
-        level = (truth.solution if follows else truth.optimal).start_value
-        if level is not None:
-            yield Mark("true value" if follows else "optimal", level)
+    if plotted is Plotted.RETURN and axis.unit == "episodes":
+        yield from _levels(shown, axis)
     labels: dict[int, dict[str, None]] = {}
     for event in shown.progress.history.events:
         labels.setdefault(axis.at(event.clock), {})[event.label or "driven by hand"] = None
@@ -260,15 +279,11 @@ def run_chart(
     run_state, axis = first.progress.run_state, axis_for(first.progress, plotted)
     label = plotted.title_for(run_state.settings)
     if plotted is Plotted.PINNED:
-        series = (
-            []
-            if pinned is None
-            else list(_courses(run_state, first.progress.past_estimates, first.truth, pinned))
-        )
+        series = [] if pinned is None else list(_courses(first, axis, pinned))
         label = (
             "Pin a cell with the Inspect tool"
             if pinned is None
-            else f"Values at {run_state.world.state_name(pinned)}"
+            else f"At {run_state.world.state_name(pinned)}; true: dashed"
         )
     else:
         series = [line for shown in runs for line in _series(shown, plotted, span, len(runs) == 1)]

@@ -72,28 +72,31 @@ def _measured(studies: Sequence[Study]) -> str:
     return ", or ".join(dict.fromkeys(titles))
 
 
+def _level(agents: Sequence[ResolvedAgent], study: Study, world: World) -> Mark | None:
+    """The exact level in a world, if it is the same for all the agents."""
+    (measure,), gamma = study.measures, agents[0].settings.gamma
+    controls = any(not p.settings.algorithm.follows_policy for p in agents)
+    roams = any(p.settings.starts_at_random for p in agents)
+    if measure is Measure.RETURN and controls and not roams:
+        best = exact.best_policy(compile_world(world), gamma, 0.0).start_value
+        return None if best is None else Mark("optimal", best)
+    if measure is Measure.ESTIMATE:
+        true, *others = {
+            float(truth_for(task_for(world, p.settings)).values[study.state]) for p in agents
+        }
+        return Mark("true value", true) if not others and np.isfinite(true) else None
+    return None
+
+
 def _marks(agents: Sequence[ResolvedAgent], study: Study) -> list[Mark]:
-    """Exact levels are drawn only where they hold for all the agents."""
-    first, (measure,) = agents[0], study.measures
-    marks = []
-    if first.switch:
-        marks.append(Mark("the world changes", first.switch.after, upright=True))
-    world = first.switch.world if first.switch else first.world
+    first, switch = agents[0], agents[0].switch
+    marks = [Mark("the world changes", switch.after, upright=True)] if switch else []
     if any(p.world != first.world or p.settings.gamma != first.settings.gamma for p in agents):
         return marks
-    controls = any(not p.settings.algorithm.follows_policy for p in agents)
-    if (
-        measure is Measure.RETURN
-        and controls
-        and not any(p.settings.starts_at_random for p in agents)
-    ):
-        best = exact.best_policy(compile_world(world), first.settings.gamma, 0.0).start_value
-        marks += [] if best is None else [Mark("optimal", best)]
-    if measure is Measure.ESTIMATE:
-        truths = {float(truth_for(task_for(world, p.settings)).values[study.state]) for p in agents}
-        marks += [
-            Mark("true value", value) for value in truths if len(truths) == 1 and np.isfinite(value)
-        ]
+    if level := _level(agents, study, first.world):
+        marks.append(level._replace(until=switch.after) if switch else level)
+    if switch and (level := _level(agents, study, switch.world)):
+        marks.append(level._replace(since=switch.after))
     return marks
 
 

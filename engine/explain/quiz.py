@@ -121,6 +121,6 @@ class Quiz:
             return Judgement(False, f"Not quite: {said} is what {who} would give.")
         if self._is_near(guess, record.target):
             return Judgement(
-                False, f"Not quite: {said} is the target. The value moves only α of the way there."
+                False, f"Not quite: {said} is the target. The value moves α of the way there."
             )
         return Judgement(False, f"Not quite: you said {said}. Follow the sums above.")

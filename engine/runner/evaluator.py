@@ -5,6 +5,7 @@ import math
 import threading
 import time
 from collections import deque
+from collections.abc import Mapping
 from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
@@ -14,18 +15,24 @@ from engine import exact
 from engine.exact.truth import Truth
 from engine.explain.hints import learning_hints, world_hints
 from engine.methods.common.verdicts import Verdict
+from engine.runner.eras import Era, TrueValues, solve_era, worth_solving
 from engine.runner.monitor import Sample
+from engine.runs.events import Clock, Event, History
 from engine.runs.state import RunState, ValueTables
 from engine.runs.verdicts import verdict_on
+from engine.settings.options import Settings
 from engine.tasks.precompile import precompile_solver
 from engine.tasks.preparing import truth_for
 from engine.tasks.task import Task
+from engine.worlds.world import World
 
 _QUEUE_BYTES = 16 * 10**6
 _LONGEST_QUEUE = 1000
 _REST = 4
 """After evaluating the present, it rests this many times as long, to leave the cores to the rest."""
 _SHORTEST_REST = 0.1
+_CALM_SECONDS = 0.5
+"""Past eras are solved only once the world has been left alone for this long."""
 
 
 class Evaluation(NamedTuple):
@@ -50,8 +57,10 @@ class _Step(Enum):
     """The run's present state, which comes first."""
     MEASURE = auto()
     """A sample of its past, for the curve."""
+    SOLVE_ERA = auto()
+    """The world as it was before a change, for the curve too."""
     REST = auto()
-    """The present has moved on, but was evaluated only just now."""
+    """There is more to do, but it is too soon for it."""
     IDLE = auto()
 
 
@@ -61,6 +70,8 @@ class _Wanted(NamedTuple):
     run_state: RunState | None = None
     run: int = 0
     number: int = 0
+    history: History | None = None
+    furthest: Clock = Clock(0, 0, 0)
 
 
 class _Waiting(NamedTuple):
@@ -94,6 +105,8 @@ class Evaluator:
     def __init__(self) -> None:
         self.evaluation: Evaluation | None = None
         self.failure: str | None = None
+        self.past_truths: Mapping[Event | None, TrueValues] = {}
+        """By the event that opens an era, of the run that was evaluated last."""
         self.version = 0
         """Goes up whenever it has something new to show."""
         self._request = _Wanted()
@@ -101,16 +114,17 @@ class Evaluator:
         self._completed: WeakKeyDictionary[Sample, Sample] = WeakKeyDictionary()
         # The rest belongs to the evaluator's thread.
         self._done: RunState | None = None
-        self._rested_at = self._rested_briefly_at = 0.0
+        self._rested_at = self._rested_briefly_at = self._calm_at = 0.0
+        self._origin: tuple[int, World, Settings] | None = None
         self._known: _Solved | None = None
         self._greedy: _GreedyReturn | None = None
         self._wake, self._closing = threading.Event(), threading.Event()
         self._thread = threading.Thread(target=self._work, name="evaluator", daemon=True)
         self._thread.start()
 
-    def evaluate(self, run_state: RunState, run: int) -> None:
+    def evaluate(self, run_state: RunState, run: int, history: History, furthest: Clock) -> None:
         """The newest request wins."""
-        self._request = _Wanted(run_state, run, self._request.number + 1)
+        self._request = _Wanted(run_state, run, self._request.number + 1, history, furthest)
         self._wake.set()
 
     def has_room_for(self, tables: ValueTables) -> bool:
@@ -138,7 +152,22 @@ class Evaluator:
             return _Step.EVALUATE
         if self._waiting and self._waiting[0].request < request.number and not is_edited:
             return _Step.MEASURE
-        return _Step.IDLE if run_state is done else _Step.REST
+        if is_edited or not self._unsolved(request):
+            return _Step.IDLE if run_state is done else _Step.REST
+        return _Step.SOLVE_ERA if time.perf_counter() > self._calm_at else _Step.REST
+
+    def _unsolved(self, request: _Wanted) -> list[Era]:
+        if request.history is None or self.failure:
+            return []
+        eras = worth_solving(request.history, request.furthest)
+        return [era for era in eras if era.opening not in self.past_truths]
+
+    def _solve_an_era(self, request: _Wanted) -> None:
+        assert request.history is not None
+        era = self._unsolved(request)[0]
+        wanted = {era.opening for era in worth_solving(request.history, request.furthest)}
+        kept = {opening: found for opening, found in self.past_truths.items() if opening in wanted}
+        self.past_truths = {**kept, era.opening: solve_era(request.history, era)}
 
     def _work(self) -> None:
         while self._wake.wait() and not self._closing.is_set():
@@ -160,6 +189,8 @@ class Evaluator:
                 return
             if step is _Step.EVALUATE:
                 self._evaluate_present(request)
+            elif step is _Step.SOLVE_ERA:
+                self._solve_an_era(request)
             else:
                 self._measure_oldest()
         except Exception as error:
@@ -168,6 +199,10 @@ class Evaluator:
 
     def _evaluate_present(self, request: _Wanted) -> None:
         assert request.run_state is not None
+        assert request.history is not None
+        origin = request.run, request.history.world, request.history.settings
+        if origin != self._origin:
+            self._origin, self.past_truths = origin, {}
         self._done, began = request.run_state, time.perf_counter()
         self.evaluation, self.failure = self._evaluated(request.run_state, request.run), None
         now = time.perf_counter()
@@ -184,6 +219,7 @@ class Evaluator:
     def _evaluated(self, run_state: RunState, run: int) -> Evaluation:
         if self._known is None or self._known.task is not run_state.task:
             truth = truth_for(run_state.task)
+            self._calm_at = time.perf_counter() + _CALM_SECONDS
             # Worked out here, so that the window finds them ready.
             _ = truth.values, truth.table, truth.solution.greedy, truth.route
             self._known = _Solved(run_state.task, truth, tuple(world_hints(run_state.world, truth)))

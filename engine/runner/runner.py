@@ -97,7 +97,10 @@ class Runner:
         progress, evaluation = snapshot.progress, evaluator.evaluation
         is_of_this_run = evaluation and progress and evaluation.run == progress.run
         if progress:
-            progress = replace(progress, samples=evaluator.completed(progress.samples))
+            samples, truths = evaluator.completed(progress.samples), evaluator.past_truths
+            progress = replace(
+                progress, samples=samples, past_truths=truths if is_of_this_run else {}
+            )
         self._newest = newest = replace(
             snapshot,
             generation=generation,
@@ -337,7 +340,9 @@ class Runner:
                 controller.episode_count,
                 controller.usual_count,
             )
-            self._evaluator.evaluate(progress.run_state, progress.run)
+            self._evaluator.evaluate(
+                progress.run_state, progress.run, progress.history, progress.furthest
+            )
         self._taken = False
         generation, active = self._snapshot.generation + 1, self._request is not None
         news: dict[str, Any] = {

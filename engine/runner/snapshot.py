@@ -1,12 +1,14 @@
 """What passes between a window and a runner: a setup in, snapshots out."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from engine.exact.truth import Truth
+from engine.runner.eras import TrueValues
 from engine.runner.evaluator import Evaluation
 from engine.runner.monitor import PastEstimates, Sample
 from engine.runs.curve import Curve
-from engine.runs.events import Clock, History
+from engine.runs.events import Clock, Event, History
 from engine.runs.saving import run_text
 from engine.runs.state import RunState
 from engine.settings.options import Settings
@@ -46,6 +48,8 @@ class Progress:
     """After how many episodes it pauses. None where there are no episodes."""
     usual_count: int | None
     """What that count is when none is asked for."""
+    past_truths: Mapping[Event | None, TrueValues] = field(default_factory=dict)
+    """By the event that opens an era, as far as they have been worked out."""
 
     def text(self, note: str = "") -> str:
         """As a saved run that opens at this moment."""

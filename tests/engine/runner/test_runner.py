@@ -182,12 +182,28 @@ def test_the_curve_shows_why_q_learning_earns_less_than_its_policy_is_worth(runn
     assert (greedy.y.min(), greedy.y[-1], chart.marks[0].at) == (-math.inf, -13, -13)
 
 
+def test_a_true_value_that_changes_with_the_world_is_drawn_in_steps(runner):
+    after(runner, runner.play, loading=setup(episodes=100))
+    walled = edits.paint(CLIFF, [(2, 5)], Kind.WALL)
+    after(runner, runner.play, loading=setup(walled, revision=1, episodes=100))
+    after(runner, runner.play, loading=setup(walled, revision=2, episodes=100, alpha=0.3))
+    wait_for(lambda: len(runner.take().progress.past_truths) == 3)
+    shown = [Shown(runner.take().progress, runner.take().truth)]
+    levels = [
+        (m.at, m.since, m.until) for m in run_chart(shown, Plotted.RETURN).marks if not m.upright
+    ]
+    assert levels == [(-13, 0, 100), (-15, 100, math.inf)]
+    up_from_the_start = run_chart(shown, Plotted.PINNED, pinned=36).series[1]
+    assert up_from_the_start.y[::3].tolist() == [-13, -15, -15]
+
+
 def test_a_sample_that_comes_before_its_task_is_known_is_still_measured(runner):
-    run_state = after(runner, loading=setup()).run_state
+    progress = after(runner, loading=setup()).progress
+    run_state = progress.run_state
     evaluator, sample = Evaluator(), Sample(run_state.clock, 0.0)
     evaluator.measure(sample, run_state)
     time.sleep(0.1)
-    evaluator.evaluate(run_state, 1)
+    evaluator.evaluate(run_state, 1, progress.history, progress.furthest)
     assert wait_for(lambda: evaluator.completed((sample,)) != (sample,))
     evaluator.close()
     assert evaluator.completed((sample,))[0].greedy_return == pytest.approx(-65375.130399)
