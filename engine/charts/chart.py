@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from typing import NamedTuple
 
 from engine.arrays import Floats
 from engine.core.measures import Measure
+from engine.runs.curve import Points
 from engine.runs.state import RunState
 from engine.settings.options import Settings
 
@@ -62,11 +63,13 @@ class Series(NamedTuple):
     y: Floats
     margin: Floats | None = None
     style: Style = Style.SOLID
-    shade: float = 0.0
-    """From 0 to 1, to tell apart the series that share a method's colour."""
+    shade: float | None = None
+    """Where several share a method's colour, its place on a ramp from 0 to 1."""
     marked: bool = False
     ranged: bool = True
     """Whether the y axis should make room for it. Where it is -inf, it is marked at the foot."""
+    raw: Points | None = None
+    """The episodes behind it, if it can be smoothed."""
 
 
 class Mark(NamedTuple):
@@ -102,6 +105,8 @@ class Chart:
     """Names for the whole numbers on the x axis, from 0."""
     x_limit: float | None = None
     """The x axis runs from 0 to this, if it is given."""
+    window: int = 0
+    """The episodes that its moving averages span, or 0 if it has nothing to smooth."""
     trimmed: bool = False
     """A few extreme early values may be left off the y axis."""
     pictures: Sequence[Pictured] = ()
@@ -118,3 +123,20 @@ class Chart:
 
 def blank_if_unknown(value: float) -> float | None:
     return value if math.isfinite(value) else None
+
+
+def smoothed(chart: Chart, window: int | None) -> Chart:
+    """With moving averages over that many episodes in place of the chart's own. None leaves those."""
+    if window is None or not chart.window:
+        return chart
+
+    def averaged(line: Series) -> Series:
+        if line.raw is None:
+            return line
+        if line.margin is not None:
+            line = line._replace(margin=line.raw._replace(mean=line.margin).smoothed(window))
+        return line._replace(y=line.raw.smoothed(window))
+
+    note = f" Moving averages over {window:,} episodes." if window > 1 else ""
+    series = list(map(averaged, chart.series))
+    return replace(chart, series=series, window=window, caption=chart.caption + note)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.arrays import Floats
-from engine.charts.chart import Chart, Mark, Series, Style, measure_title
+from engine.charts.chart import Chart, Mark, Series, Style, measure_title, smoothed
 from engine.core import measures
 from engine.core.stopping import StopAt
 from engine.exact.truth import Truth
@@ -81,7 +81,7 @@ class Shown(NamedTuple):
     progress: Progress
     truth: Truth | None
     label: str = ""
-    shade: float = 0.0
+    shade: float | None = None
 
 
 def axis_for(progress: Progress, plotted: Plotted) -> Axis:
@@ -107,7 +107,7 @@ def _episodes(
     if run_state.method.sweeps:
         yield Series(shown.label or "each sweep", colour, x, points.mean, shade=shown.shade)
         return
-    window, roams = _window(points), run_state.settings.starts_at_random
+    roams = run_state.settings.starts_at_random
     if alone and points.size.max(initial=1) > 1:
         middle, half = (points.most + points.least) / 2, (points.most - points.least) / 2
         yield Series(
@@ -123,11 +123,12 @@ def _episodes(
         each = "each episode, from a random start" if roams else "each episode"
         yield Series(each, colour, x, points.mean, style=Style.FAINT, marked=len(x) < 50)
     yield Series(
-        shown.label or f"mean of {window:,}",
+        shown.label or "moving average",
         colour,
         x,
-        points.smoothed(window),
+        points.mean,
         shade=shown.shade,
+        raw=points,
     )
     if not shown.progress.in_the_past:
         at, so_far = np.array(
@@ -273,8 +274,9 @@ def run_chart(
     plotted: Plotted,
     span: tuple[float, float] | None = None,
     pinned: int | None = None,
+    smoothing: int | None = None,
 ) -> Chart:
-    """`span` is the range of episodes in view, where that is not all of them."""
+    """`span` is the range of episodes in view, and `smoothing` the episodes in a moving average."""
     first = runs[0]
     run_state, axis = first.progress.run_state, axis_for(first.progress, plotted)
     label = plotted.title_for(run_state.settings)
@@ -292,7 +294,8 @@ def run_chart(
         axis.at(shown.progress.furthest) + bool(shown.progress.run_state.status.length)
         for shown in runs
     )
-    return Chart(
+    window = max((_window(line.raw) for line in series if line.raw), default=0)
+    chart = Chart(
         x_label=axis.label,
         y_label=label,
         series=series,
@@ -300,7 +303,9 @@ def run_chart(
         x_limit=_round_up(reach),
         trimmed=plotted in _MEASURES and axis.unit == "episodes" and not run_state.method.sweeps,
         caption=" ".join(caption_of(shown.progress) for shown in runs),
+        window=window,
     )
+    return smoothed(chart, smoothing or window)
 
 
 def whole_chart(runs: Sequence[Shown], plotted: Plotted, pinned: int | None) -> Chart:

@@ -30,12 +30,28 @@ class ResolvedAgent(NamedTuple):
     world: World
     settings: Settings
     """Resolved in full."""
-    shade: float
+    shade: float | None
     switch: WorldSwitch | None
 
     @property
     def colour(self) -> str:
         return self.settings.algorithm.colour
+
+
+def _shade(each: Sequence[Settings], number: int) -> float | None:
+    """An agent's place among those of its method, by the value of a number in which they differ."""
+    kin = [n for n, other in enumerate(each) if other.method == each[number].method]
+    if len(kin) == 1:
+        return None
+    for name in each[number].in_effect:
+        values = {n: getattr(each[n], name) for n in kin}
+        if (
+            all(isinstance(value, int | float) for value in values.values())
+            and len(set(values.values())) > 1
+        ):
+            kin.sort(key=values.__getitem__)
+            break
+    return kin.index(number) / (len(kin) - 1)
 
 
 def resolve_agents(world: World, figure: Figure) -> list[ResolvedAgent]:
@@ -53,11 +69,10 @@ def resolve_agents(world: World, figure: Figure) -> list[ResolvedAgent]:
     for number, (agent, own, settings, label) in enumerate(
         zip(figure.agents, worlds, each, labels_for(each), strict=True)
     ):
-        kin = [n for n, other in enumerate(each) if other.method == settings.method]
         change = figure.change
         switch = WorldSwitch(change.after, revised(own, change.world)) if change else None
         agents.append(
-            ResolvedAgent(agent.label or label, own, settings, kin.index(number) / len(kin), switch)
+            ResolvedAgent(agent.label or label, own, settings, _shade(each, number), switch)
         )
     return agents
 

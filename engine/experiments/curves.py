@@ -142,17 +142,28 @@ def _work(
     return draw(run_studies(studies, threads, partial, cancel))
 
 
+def _usual_window(result: Result) -> int:
+    """A single run is too noisy to read as it is. 0 stands for a curve that is not of episodes."""
+    (measure,) = result.study.measures
+    if measure not in _PER_EPISODE or result.settings.algorithm.sweeps:
+        return 0
+    return 1 if result.study.runs > 1 else int(result.counts.sum()) // 25 + 1
+
+
 def _lines(agent: ResolvedAgent, result: Result, scale: float) -> list[Series]:
-    """A single run is too noisy to read, so it is drawn faintly under its moving average."""
+    """A single run is drawn faintly under its moving average."""
     (measure,), places = result.study.measures, result.places
     mean, margin = (part * scale for part in result.curve(measure))
     line = Series(agent.label, agent.colour, places.astype(float), mean, margin, shade=agent.shade)
-    if result.study.runs > 1 or measure not in _PER_EPISODE or agent.settings.algorithm.sweeps:
+    if not (window := _usual_window(result)):
         return [line]
-    smooth = Points(places, result.counts, mean, mean, mean).smoothed(
-        int(result.counts.sum()) // 25 + 1
+    points = Points(places, result.counts, mean, mean, mean)
+    if result.study.runs > 1:
+        return [line._replace(raw=points)]
+    average = line._replace(
+        label=f"{agent.label}, moving average", y=points.smoothed(window), raw=points
     )
-    return [line._replace(style=Style.FAINT), line._replace(label="its moving average", y=smooth)]
+    return [line._replace(style=Style.FAINT), average]
 
 
 def learning_curves(
@@ -202,6 +213,7 @@ def learning_curves(
             y_label=_measured(studies),
             series=series,
             marks=marks,
+            window=max((_usual_window(result) for result in results if result), default=0),
             trimmed=measure in _PER_EPISODE and not study.step_window,
             caption=caption_for(agents, how_many),
         )

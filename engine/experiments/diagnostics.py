@@ -94,7 +94,7 @@ def estimates(world: World, figure: Figure, report: Report, cancel: threading.Ev
         while not run.proceed(StopAt(episodes=episodes), 0.02):
             check()
         label = f"after {counted(episodes, unit)}"
-        shade = 1 - (place + 1) / len(stops)
+        shade = place / (len(stops) - 1) if len(stops) > 1 else None
         series.append(Series(label, agent.colour, x, run.values[states], shade=shade, marked=True))
     series.append(Series("true values", "", x, truth.values[states], style=Style.DASHED))
     names = [agent.world.state_name(state) for state in states.tolist()]
