@@ -1,6 +1,7 @@
 """The states of a run that an animation or a worksheet shows. Each takes a run of its own to move."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,6 +21,13 @@ def _moments(run: Run, ticks: list[int]) -> Iterator[tuple[float, RunState]]:
         yield done / len(ticks), run.run_state
 
 
+def _as_a_beginning(frames: Iterator[tuple[float, RunState]]) -> Iterator[tuple[float, RunState]]:
+    """The first frame forgets its last tick, which belongs to the episode before."""
+    share, first = next(frames)
+    yield share, replace(first, records=first.records[:0])
+    yield from frames
+
+
 def episode_frames(run: Run) -> Iterator[tuple[float, RunState]]:
     """The episode of the last tick, from its start to its end, with the share that is done."""
     records = run.records
@@ -31,7 +39,8 @@ def episode_frames(run: Run) -> Iterator[tuple[float, RunState]]:
     else:
         first = run.ticks
         run.advance(ticks=MOST_FRAMES - 1)
-    return _moments(run, np.unique(np.linspace(first, run.ticks, MOST_FRAMES).astype(int)).tolist())
+    ticks = np.unique(np.linspace(first, run.ticks, MOST_FRAMES).astype(int)).tolist()
+    return _as_a_beginning(_moments(run, ticks))
 
 
 def run_frames(run: Run) -> Iterator[tuple[float, RunState]]:

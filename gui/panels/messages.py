@@ -58,7 +58,10 @@ def counter_text(run_state: RunState) -> str:
     status, method = run_state.status, run_state.method
     if not (method.sweeps or run_state.mdp.can_end):
         return f"step {status.steps:,}"
-    episode = f"{method.episode_word} {status.episodes + bool(status.length):,}"
+    is_about_to_begin = status.ticks and not len(run_state.records)
+    episode = (
+        f"{method.episode_word} {status.episodes + bool(status.length or is_about_to_begin):,}"
+    )
     cut = f" ({status.truncations:,} cut)" if status.truncations else ""
     return f"{episode}{cut}    {method.step_word} {status.steps:,}"
 

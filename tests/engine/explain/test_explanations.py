@@ -8,7 +8,7 @@ from engine.explain.cells import state_facts
 from engine.explain.events import what_happened
 from engine.explain.explanation import Explanation
 from engine.explain.worksheets import worksheet
-from engine.export.frames import next_updates
+from engine.export.frames import episode_frames, next_updates
 from engine.notation.symbols import NOTATIONS, Role
 from engine.tasks.preparing import truth_for
 from tests.support import DOWN, RIGHT, UP, UP_RIGHT, grid, pseudocode, symbols
@@ -212,3 +212,11 @@ def test_the_paths_that_rollout_shows_are_those_whose_returns_it_averaged():
     assert {(path[0].state, path[0].landing) for path in paths} == {(0, 1)}
     assert all((path["state"][1:] == path["landing"][:-1]).all() for path in paths)
     assert -np.mean([len(path) for path in paths]) == pytest.approx(step.record.new)
+
+
+def test_an_episodes_frames_begin_at_its_start_with_nothing_of_the_one_before():
+    run = Run(load_world("cliff"))
+    run.advance(episodes=300)
+    first, *later = (run_state for _, run_state in episode_frames(run))
+    assert (first.status.state, first.record, len(first.trail)) == (36, None, 0)
+    assert {run_state.record.episode for run_state in later} == {300}
