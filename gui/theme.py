@@ -29,7 +29,7 @@ class Theme:
     def of_role(self, role: Role | None) -> QColor:
         return QColor(self.line if role is None else self.roles.get(role, self.text))
 
-    def of_series(self, colour: str, shade: float = 0.0) -> QColor:
+    def of_series(self, colour: str, shade: float | None = None) -> QColor:
         """A method's colour, turned in hue by a shade, or the text's where there is none."""
         base = QColor(colour or self.text)
         if not shade:

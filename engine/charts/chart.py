@@ -131,11 +131,12 @@ def smoothed(chart: Chart, window: int | None) -> Chart:
         return chart
 
     def averaged(line: Series) -> Series:
-        if line.raw is None:
+        raw, margin = line.raw, line.margin
+        if raw is None:
             return line
-        if line.margin is not None:
-            line = line._replace(margin=line.raw._replace(mean=line.margin).smoothed(window))
-        return line._replace(y=line.raw.smoothed(window))
+        if margin is not None:
+            margin = raw._replace(mean=margin).smoothed(window)
+        return line._replace(y=raw.smoothed(window), margin=margin)
 
     note = f" Moving averages over {window:,} episodes." if window > 1 else ""
     series = list(map(averaged, chart.series))

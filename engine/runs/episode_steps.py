@@ -38,7 +38,7 @@ class EpisodeSteps(NamedTuple):
 
     def joined(self, other: "EpisodeSteps") -> "EpisodeSteps | None":
         """None unless they are of the same episode, with no gap between them."""
-        first, second = sorted((self, other), key=lambda steps: (steps.since, -steps.until))
+        first, second = sorted((self, other), key=lambda steps: (steps.since, not steps.has_start))
         if first.episode != second.episode or first.until < second.since:
             return None
         if first.until >= second.until:

@@ -373,7 +373,7 @@ def test_in_double_q_one_table_picks_and_the_other_values():
     ],
 )
 def test_a_backup_writes_out_how_the_actions_are_combined(method, line):
-    run = Run(FORK, Settings(method=method))
+    run = Run(FORK, Settings(method=method, policy="random"))
     run.advance(ticks=3)
     step = Explanation(run.run_state)
     assert (written(step)[-2], labels(step.diagram)[1].endswith("stop q 5")) == (line, True)
