@@ -133,7 +133,7 @@ class Pages(QWidget):
     @property
     def scene(self) -> Scene:
         """Of the world under Learn."""
-        return self.world_panel.view.scene
+        return self.world_panel.view.shown
 
     def _turn(self) -> None:
         page = self.view_state.page

@@ -13,8 +13,8 @@ from engine.mdp.routes import likeliest_route
 from engine.wording import signed
 from engine.worlds.graph import Graph, Transition
 from gui.canvas import shapes
-from gui.canvas.camera import Camera
 from gui.canvas.colours import is_light
+from gui.canvas.projection import Projection
 from gui.canvas.scene import Scene
 from gui.canvas.values import cell_text
 from gui.theme import Theme
@@ -179,9 +179,14 @@ def _line(start: QPointF, end: QPointF, link: Edge, size: float) -> QPainterPath
 
 
 def _paint_link(
-    painter: QPainter, camera: Camera, scene: Scene, link: Edge, start: QPointF, theme: Theme
+    painter: QPainter,
+    projection: Projection,
+    scene: Scene,
+    link: Edge,
+    start: QPointF,
+    theme: Theme,
 ) -> None:
-    overlay, size, end = scene.overlay, camera.size, camera.point(*link.end)
+    overlay, size, end = scene.overlay, projection.size, projection.point(*link.end)
     chooses = len(scene.world.action_names(link.state)) > 1
     tried = bool(overlay and overlay.tried[link.state, link.action])
     greedy = bool(overlay and tried and chooses and overlay.greedy[link.state, link.action])
@@ -218,18 +223,18 @@ def _paint_link(
     _write(painter, middle - QPointF(0, above * gap), value, colour)
 
 
-def paint_graph(painter: QPainter, camera: Camera, scene: Scene, theme: Theme) -> None:
-    graph, overlay, size = scene.world, scene.overlay, camera.size
+def paint_graph(painter: QPainter, projection: Projection, scene: Scene, theme: Theme) -> None:
+    graph, overlay, size = scene.world, scene.overlay, projection.size
     assert isinstance(graph, Graph)
     layout = layout_of(graph)
-    centres = [camera.point(*place) for place in layout.places]
+    centres = [projection.point(*place) for place in layout.places]
     painter.save()
     font = painter.font()
     usual = 0.7 * painter.fontMetrics().height()
     font.setPixelSize(round(min(max(size * 0.17, min(usual, size * 0.27), 10), 20)))
     painter.setFont(font)
     for link in layout.links:
-        _paint_link(painter, camera, scene, link, centres[link.state], theme)
+        _paint_link(painter, projection, scene, link, centres[link.state], theme)
     colours = scene.colours(np.full(graph.state_count, QColor(theme.floor).rgba(), np.uint32))
     flawed = (
         scene.truth.not_yet_optimal(overlay.greedy)

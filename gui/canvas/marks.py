@@ -16,7 +16,7 @@ from engine.wording import signed
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.moves import DIRECTIONS
 from gui.canvas import shapes
-from gui.canvas.camera import Camera
+from gui.canvas.projection import Projection
 from gui.canvas.scene import Scene
 from gui.canvas.sprites import Stamper
 from gui.theme import LIGHT, Theme, faded
@@ -48,13 +48,13 @@ def tag(painter: QPainter, text: str, at: QPointF, colour: QColor | str) -> None
 
 
 def _route(
-    painter: QPainter, camera: Camera, grid: Grid, route: Route, colour: str, offset: float
+    painter: QPainter, projection: Projection, grid: Grid, route: Route, colour: str, offset: float
 ) -> None:
     """It runs beside the cells' middles, where it would cover the numbers."""
     rows, columns = np.divmod(route.states, grid.shape[1])
-    x = camera.left + (columns + offset) * camera.size
-    y = camera.top + (rows + offset) * camera.size
-    line, width = pyqtgraph.arrayToQPath(x, y), min(max(camera.size / 18, 1), 4)
+    x = projection.left + (columns + offset) * projection.size
+    y = projection.top + (rows + offset) * projection.size
+    line, width = pyqtgraph.arrayToQPath(x, y), min(max(projection.size / 18, 1), 4)
     if len(x) > _SMOOTH_UP_TO:
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -66,15 +66,15 @@ def _route(
     if route.ending is not Ending.ENDS:
         end = line.currentPosition()
         shapes.haloed(
-            painter, shapes.disc(max(camera.size / 7, 3), end.x(), end.y()), colour, width
+            painter, shapes.disc(max(projection.size / 7, 3), end.x(), end.y()), colour, width
         )
-        tag(painter, route.ending.value, end - QPointF(0, camera.size / 6), colour)
+        tag(painter, route.ending.value, end - QPointF(0, projection.size / 6), colour)
 
 
 def _flag_cells(
     painter: QPainter,
     stamper: Stamper,
-    camera: Camera,
+    projection: Projection,
     area: QRectF,
     grid: Grid,
     cells: Flags,
@@ -92,13 +92,13 @@ def _flag_cells(
             painter.fillPath(corner, QColor("#e5252a"))
             painter.strokePath(corner, shapes.pen(shapes.CHALK, 0.025))
 
-    box = camera.visible(area, grid.shape)
+    box = projection.visible(area, grid.shape)
     keys = cells.reshape(grid.shape)[box.slices].astype(int) - 1
-    stamper.stamp(painter, camera, name, draw, keys, camera.centres(box))
+    stamper.stamp(painter, projection, name, draw, keys, projection.centres(box))
 
 
 def _painted_policy(
-    painter: QPainter, stamper: Stamper, camera: Camera, area: QRectF, grid: Grid
+    painter: QPainter, stamper: Stamper, projection: Projection, area: QRectF, grid: Grid
 ) -> None:
     def draw(painter: QPainter, key: int) -> None:
         for action, direction in enumerate(DIRECTIONS):
@@ -108,14 +108,16 @@ def _painted_policy(
                 painter.fillPath(shape, QColor(shapes.POLICY))
 
     # An arrow is not followed in an exit or a wall, nor where the world lacks that move.
-    moves, box = np.array(grid.policy_columns), camera.visible(area, grid.shape)
+    moves, box = np.array(grid.policy_columns), projection.visible(area, grid.shape)
     sets = (grid.policies["painted"][:, moves] @ (1 << moves)).reshape(grid.shape)
     sets = (sets * (grid.standable & (grid.kinds != Kind.EXIT)))[box.slices]
-    stamper.stamp(painter, camera, "painted", draw, np.where(sets, sets, -1), camera.centres(box))
+    stamper.stamp(
+        painter, projection, "painted", draw, np.where(sets, sets, -1), projection.centres(box)
+    )
 
 
 def paint_findings(
-    painter: QPainter, stamper: Stamper, camera: Camera, area: QRectF, scene: Scene
+    painter: QPainter, stamper: Stamper, projection: Projection, area: QRectF, scene: Scene
 ) -> None:
     grid = scene.world
     options = scene.options
@@ -123,19 +125,19 @@ def paint_findings(
     overlay = scene.overlay
     assert isinstance(grid, Grid)
     if scene.painted and "painted" in grid.policies:
-        _painted_policy(painter, stamper, camera, area, grid)
+        _painted_policy(painter, stamper, projection, area, grid)
     if truth and options.optimal_route:
         mdp = truth.optimal.mdp
         _flag_cells(
-            painter, stamper, camera, area, grid, scene.live & ~mdp.reachable, "unreachable"
+            painter, stamper, projection, area, grid, scene.live & ~mdp.reachable, "unreachable"
         )
         if truth.optimal.start_value is not None:
-            _route(painter, camera, grid, truth.route, "#0a8f4f", 0.27)
+            _route(painter, projection, grid, truth.route, "#0a8f4f", 0.27)
     if truth and overlay and options.not_optimal:
         _flag_cells(
             painter,
             stamper,
-            camera,
+            projection,
             area,
             grid,
             truth.not_yet_optimal(overlay.greedy),
@@ -144,7 +146,7 @@ def paint_findings(
     if scene.run_state and overlay and options.greedy_path and overlay.known.any():
         _route(
             painter,
-            camera,
+            projection,
             grid,
             likeliest_route(scene.run_state.mdp, overlay.greedy),
             "#d81b74",
@@ -153,10 +155,10 @@ def paint_findings(
 
 
 def paint_highlights(
-    painter: QPainter, camera: Camera, scene: Scene, locate: Locator, theme: Theme
+    painter: QPainter, projection: Projection, scene: Scene, locate: Locator, theme: Theme
 ) -> None:
     """Frames that share a cell nest, so that each can be seen."""
-    size, world = camera.size, scene.world
+    size, world = projection.size, scene.world
     width = min(max(size / 16, 1.5), 4)
     depth: dict[int, int] = {}
     marks = [(theme.of_role(h.role), h.state, h.actions) for h in scene.highlights]
@@ -212,12 +214,12 @@ def _way(scene: Scene, record: Record, locate: Locator, glide: float) -> tuple[Q
 
 
 def paint_agent(
-    painter: QPainter, camera: Camera, scene: Scene, locate: Locator, glide: float
+    painter: QPainter, projection: Projection, scene: Scene, locate: Locator, glide: float
 ) -> None:
     run_state = scene.run_state
     if run_state is None or not scene.options.agent or run_state.method.sweeps:
         return
-    trail, size = run_state.trail[-_TRAIL:], camera.size
+    trail, size = run_state.trail[-_TRAIL:], projection.size
     on_grid = isinstance(scene.world, Grid)
     # It keeps to one side of a cell that is large enough to hold a number.
     aside = QPointF(0.27, 0.27) * size if size >= 44 else QPointF()

@@ -6,9 +6,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from engine.charts.chart import Pictured
-from gui.canvas.camera import Camera
 from gui.canvas.colours import bar_width
 from gui.canvas.painting import extent, paint_scene, world_area
+from gui.canvas.projection import Projection
 from gui.canvas.scene import Options, Scene
 from gui.canvas.sprites import SpriteStamper
 from gui.theme import Theme
@@ -44,7 +44,7 @@ def paint_pictures(
         frame = QRectF(
             area.left() + across * width, area.top() + down * height + line, width, height - line
         )
-        camera = Camera.fitting(
+        projection = Projection.fitting(
             *extent(run_state.world), world_area(frame, bar), painter.device().devicePixelRatioF()
         )
         routed = (
@@ -53,7 +53,9 @@ def paint_pictures(
             and not run_state.method.follows_policy
         )
         scene = Scene(run_state.world, run_state, options=Options(agent=False, greedy_path=routed))
-        paint_scene(painter, frame, scene, theme, camera, SpriteStamper() if on_screen else None)
+        paint_scene(
+            painter, frame, scene, theme, projection, SpriteStamper() if on_screen else None
+        )
         painter.setPen(QColor(theme.text))
-        title = QRectF(frame.left(), max(camera.top - 4, frame.top()) - line, width - bar, line)
+        title = QRectF(frame.left(), max(projection.top - 4, frame.top()) - line, width - bar, line)
         painter.drawText(title, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, label)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap
 
 from engine.arrays import Floats, Integers
-from gui.canvas.camera import Camera
+from gui.canvas.projection import Projection
 
 Drawing = Callable[[QPainter, int], None]
 """Draws the picture with some key, in a cell of side 1 around the origin."""
@@ -34,7 +34,7 @@ class Stamper:
     def stamp(
         self,
         painter: QPainter,
-        camera: Camera,
+        projection: Projection,
         name: object,
         draw: Drawing,
         keys: Integers,
@@ -52,12 +52,12 @@ class Stamper:
         keys, centres = keys[order], centres.take(order, axis=0)
         firsts = np.flatnonzero(np.diff(keys, prepend=-1)).tolist()
         for first, last in zip(firsts, [*firsts[1:], len(keys)], strict=False):
-            self._repeat(painter, camera, name, draw, int(keys[first]), centres[first:last])
+            self._repeat(painter, projection, name, draw, int(keys[first]), centres[first:last])
 
     def _repeat(
         self,
         painter: QPainter,
-        camera: Camera,
+        projection: Projection,
         name: object,
         draw: Drawing,
         key: int,
@@ -66,7 +66,7 @@ class Stamper:
         for x, y in centres.tolist():
             painter.save()
             painter.translate(x, y)
-            painter.scale(camera.size, camera.size)
+            painter.scale(projection.size, projection.size)
             draw(painter, key)
             painter.restore()
 
@@ -82,19 +82,19 @@ class SpriteStamper(Stamper):
     def _repeat(
         self,
         painter: QPainter,
-        camera: Camera,
+        projection: Projection,
         name: object,
         draw: Drawing,
         key: int,
         centres: Floats,
     ) -> None:
-        if self._scale != (camera.size, camera.ratio) or len(self._sprites) > _MOST_SPRITES:
-            self._scale, self._sprites = (camera.size, camera.ratio), {}
+        if self._scale != (projection.size, projection.ratio) or len(self._sprites) > _MOST_SPRITES:
+            self._scale, self._sprites = (projection.size, projection.ratio), {}
         if (name, key) not in self._sprites:
-            self._sprites[name, key] = _render(draw, key, camera.size * camera.ratio)
+            self._sprites[name, key] = _render(draw, key, projection.size * projection.ratio)
         pixmap, x, y = self._sprites[name, key]
         self._fragments.resize(len(centres))
-        fragments, scale = self._fragments.ndarray(), 1 / camera.ratio
+        fragments, scale = self._fragments.ndarray(), 1 / projection.ratio
         fragments[:, :2] = centres + np.array([x, y]) * scale
         fragments[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), scale, scale, 0, 1
         arguments: list[Any] = [*self._fragments.drawargs(), pixmap]

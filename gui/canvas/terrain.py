@@ -13,7 +13,7 @@ from engine.worlds.grid import Grid, Kind
 from engine.worlds.moves import COMPASS
 from engine.worlds.shapes import Box
 from gui.canvas import shapes
-from gui.canvas.camera import Camera
+from gui.canvas.projection import Projection
 from gui.canvas.sprites import Drawing, Stamper
 from gui.theme import Theme, faded
 
@@ -27,13 +27,13 @@ def ground_colours(grid: Grid, theme: Theme) -> Integers:
     return table[grid.kinds.ravel()]
 
 
-def _lines(painter: QPainter, camera: Camera, box: Box, theme: Theme) -> None:
-    area = camera.rect(box)
-    xs = [area.left() + camera.size * n for n in range(box.columns + 1)]
-    ys = [area.top() + camera.size * n for n in range(box.rows + 1)]
+def _lines(painter: QPainter, projection: Projection, box: Box, theme: Theme) -> None:
+    area = projection.rect(box)
+    xs = [area.left() + projection.size * n for n in range(box.columns + 1)]
+    ys = [area.top() + projection.size * n for n in range(box.rows + 1)]
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setPen(QPen(faded(theme.paper, 0.7 if camera.size > 20 else 0.3), 1))
+    painter.setPen(QPen(faded(theme.paper, 0.7 if projection.size > 20 else 0.3), 1))
     lines = [QLineF(x, area.top(), x, area.bottom()) for x in xs]
     painter.drawLines(lines + [QLineF(area.left(), y, area.right(), y) for y in ys])
     painter.restore()
@@ -45,15 +45,17 @@ def _reward_text(grid: Grid, key: int) -> str:
     return f"{text}±{signed(noise, 2)}" if noise else text
 
 
-def _jumps(painter: QPainter, camera: Camera, grid: Grid) -> None:
+def _jumps(painter: QPainter, projection: Projection, grid: Grid) -> None:
     for row, column in np.argwhere(grid.kinds == Kind.JUMP)[:_MOST_JUMPS].tolist():
         to = grid.specials[int(grid.cells[row, column])].to
         if to and to != [row, column]:
             line = shapes.arc(
-                camera.point(row + 0.8, column + 0.8), camera.point(to[0] + 0.3, to[1] + 0.75), 0.18
+                projection.point(row + 0.8, column + 0.8),
+                projection.point(to[0] + 0.3, to[1] + 0.75),
+                0.18,
             )
-            shapes.haloed(painter, line, shapes.JUMP, max(camera.size / 30, 1))
-            shapes.arrowhead(painter, line, max(camera.size / 5, 5), shapes.JUMP)
+            shapes.haloed(painter, line, shapes.JUMP, max(projection.size / 30, 1))
+            shapes.arrowhead(painter, line, max(projection.size / 5, 5), shapes.JUMP)
 
 
 class _Ground(NamedTuple):
@@ -118,21 +120,26 @@ def _thin_walls(ground: _Ground, theme: Theme) -> None:
 
 
 def paint_terrain(
-    painter: QPainter, stamper: Stamper, camera: Camera, area: QRectF, grid: Grid, theme: Theme
+    painter: QPainter,
+    stamper: Stamper,
+    projection: Projection,
+    area: QRectF,
+    grid: Grid,
+    theme: Theme,
 ) -> None:
-    box = camera.visible(area, grid.shape)
+    box = projection.visible(area, grid.shape)
 
     def stamp(name: object, draw: Drawing, keys: Integers) -> None:
-        stamper.stamp(painter, camera, name, draw, keys, camera.centres(box))
+        stamper.stamp(painter, projection, name, draw, keys, projection.centres(box))
 
-    ground = _Ground(grid, box, camera.size, stamp)
+    ground = _Ground(grid, box, projection.size, stamp)
     _patterns(ground, theme)
-    if camera.size >= 9:
-        _lines(painter, camera, box, theme)
-    if camera.size >= 4 and grid.wind.any():
+    if projection.size >= 9:
+        _lines(painter, projection, box, theme)
+    if projection.size >= 4 and grid.wind.any():
         _wind(ground)
     if grid.thin_walls.any():
         _thin_walls(ground, theme)
     if grid.specials:
         _rewards(ground)
-        _jumps(painter, camera, grid)
+        _jumps(painter, projection, grid)

@@ -11,8 +11,8 @@ from engine.worlds.grid import LEAVING, Grid, Kind
 from engine.worlds.moves import Direction
 from engine.worlds.shapes import Box
 from gui.canvas import shapes
-from gui.canvas.camera import Camera
 from gui.canvas.colours import LEVELS, is_light
+from gui.canvas.projection import Projection
 from gui.canvas.scene import ARROW_LEVELS, Scene, arrow_levels
 from gui.canvas.sprites import SpriteStamper, Stamper
 from gui.canvas.terrain import ground_colours
@@ -54,7 +54,7 @@ class ValuePainter:
         self,
         painter: QPainter,
         stamper: Stamper,
-        camera: Camera,
+        projection: Projection,
         area: QRectF,
         scene: Scene,
         theme: Theme,
@@ -62,15 +62,15 @@ class ValuePainter:
         assert isinstance(scene.world, Grid)
         self.painter = painter
         self.stamper = stamper
-        self.camera = camera
+        self.projection = projection
         self.scene = scene
         self.theme = theme
         self.grid = scene.world
-        self.box = camera.visible(area, self.grid.shape)
+        self.box = projection.visible(area, self.grid.shape)
         self.states = (
             np.arange(self.grid.state_count).reshape(self.grid.shape)[self.box.slices].ravel()
         )
-        self.centres = camera.centres(self.box).reshape(-1, 2)
+        self.centres = projection.centres(self.box).reshape(-1, 2)
         self.colours = scene.colours(ground_colours(self.grid, theme))[self.states]
         self.live = scene.live[self.states]
         kinds = self.grid.kinds.ravel()[self.states]
@@ -79,12 +79,12 @@ class ValuePainter:
         self.detailed = len(self.states) <= _MOST_DETAILED_CELLS
         overlay = scene.overlay
         wedges = scene.options.wedges and overlay is not None and overlay.by_action is not None
-        self.wedges = wedges and self.detailed and camera.size >= WEDGES_FROM
+        self.wedges = wedges and self.detailed and projection.size >= WEDGES_FROM
         each = len(self.grid.directions) if self.wedges else 1
         room = WEDGE_NUMBERS_FROM * (1 if each <= 4 else 1.9) if self.wedges else NUMBERS_FROM
         self.numbers = (
             scene.options.numbers
-            and camera.size >= room
+            and projection.size >= room
             and each * len(self.states) <= _MOST_NUMBERS
         )
 
@@ -93,10 +93,10 @@ class ValuePainter:
         if isinstance(self.stamper, SpriteStamper) or len(self.states) > _MOST_RECTANGLES:
             pixels = np.ascontiguousarray(self.colours, np.uint32)
             image = QImage(pixels.data, box.columns, box.rows, QImage.Format.Format_RGB32)
-            painter.drawImage(self.camera.rect(box), image)
+            painter.drawImage(self.projection.rect(box), image)
         else:
             for cell, colour in zip(box.cells, self.colours.tolist(), strict=True):
-                painter.fillRect(self.camera.rect(Box(*cell, 1, 1)), QColor(colour))
+                painter.fillRect(self.projection.rect(Box(*cell, 1, 1)), QColor(colour))
         if self.wedges and self.scene.overlay:
             self._paint_wedges(self.scene.overlay)
 
@@ -128,13 +128,13 @@ class ValuePainter:
 
             name = "wedge", direction, len(directions), int(table[0]), self.theme
             keys = np.where(self.live & ~self.exits, levels[:, action] & ~1, -1)
-            self.stamper.stamp(self.painter, self.camera, name, draw, keys, self.centres)
+            self.stamper.stamp(self.painter, self.projection, name, draw, keys, self.centres)
 
     def paint_arrows(self) -> None:
         overlay = self.scene.overlay
-        if overlay is None or self.camera.size < ARROWS_FROM:
+        if overlay is None or self.projection.size < ARROWS_FROM:
             return
-        if self.detailed and self.camera.size >= EVERY_ARROW_FROM and not self.wedges:
+        if self.detailed and self.projection.size >= EVERY_ARROW_FROM and not self.wedges:
             self._every_arrow(overlay)
         else:
             self._greedy_arrows(overlay)
@@ -157,7 +157,7 @@ class ValuePainter:
             else:
                 head = shapes.arrow(directions[action], 0.39 - 0.1 * girth, 0.39, 0.65 * girth)
                 painter.strokePath(
-                    head, shapes.pen(faded(ink, 0.35), max(0.016, 0.8 / self.camera.size))
+                    head, shapes.pen(faded(ink, 0.35), max(0.016, 0.8 / self.projection.size))
                 )
 
         levels = arrow_levels(overlay.q[self.states], overlay.greedy[self.states])
@@ -167,7 +167,7 @@ class ValuePainter:
         keys = np.where(self.choosing[:, None], keys * 2 + is_light(self.colours)[:, None], -1)
         centres = np.repeat(self.centres, len(directions), axis=0)
         self.stamper.stamp(
-            self.painter, self.camera, (directions, inner), draw, keys.ravel(), centres
+            self.painter, self.projection, (directions, inner), draw, keys.ravel(), centres
         )
 
     def _greedy_arrows(self, overlay: Overlay) -> None:
@@ -195,11 +195,11 @@ class ValuePainter:
         known = self.choosing & overlay.known[self.states]
         keys = np.where(known, sets * 2 + is_light(self.colours), -1)
         self.stamper.stamp(
-            self.painter, self.camera, (directions, wedges, numbers), draw, keys, self.centres
+            self.painter, self.projection, (directions, wedges, numbers), draw, keys, self.centres
         )
 
     def paint_numbers(self) -> None:
-        overlay, painter, size = self.scene.overlay, self.painter, self.camera.size
+        overlay, painter, size = self.scene.overlay, self.painter, self.projection.size
         if overlay is None or not self.numbers:
             return
         shown = self.live & overlay.known[self.states]

@@ -21,9 +21,9 @@ from engine.explain.cells import StateFacts, state_facts
 from engine.worlds.grid import Cell, Grid
 from gui import theme
 from gui.canvas import graphs
-from gui.canvas.camera import Camera
 from gui.canvas.colours import bar_width
 from gui.canvas.painting import extent, paint_scene, world_area
+from gui.canvas.projection import Projection
 from gui.canvas.scene import Scene
 from gui.canvas.sprites import SpriteStamper
 from gui.canvas.terrain import paint_terrain
@@ -44,15 +44,15 @@ def facts_html(facts: StateFacts) -> str:
 
 
 class WorldView(QWidget):
-    """Shows a scene through a camera that the user can move."""
+    """Shows a scene through a projection that the user can move."""
 
     def __init__(self, scene: Scene, with_bar: bool = True) -> None:
         super().__init__()
-        self.scene, self._with_bar = scene, with_bar
+        self.shown, self._with_bar = scene, with_bar
         self.glide = 1.0
         self.decorate: Callable[[QPainter], None] | None = None
         """Paints the editor's cursor and selection."""
-        self._moved: Camera | None = None
+        self._moved: Projection | None = None
         self._grip: QPointF | None = None
         self._stamper = SpriteStamper()
         self._terrain: tuple[tuple[object, ...], QPixmap] | None = None
@@ -62,9 +62,9 @@ class WorldView(QWidget):
         self.setMinimumSize(160, 100)
 
     def show_scene(self, scene: Scene) -> None:
-        if scene.world is not self.scene.world and extent(scene.world) != extent(self.scene.world):
+        if scene.world is not self.shown.world and extent(scene.world) != extent(self.shown.world):
             self._moved = None
-        self.scene = scene
+        self.shown = scene
         self.update()
 
     def set_glide(self, glide: float) -> None:
@@ -73,13 +73,13 @@ class WorldView(QWidget):
             self.update()
 
     @property
-    def camera(self) -> Camera:
+    def projection(self) -> Projection:
         """It keeps the world fitted until the user zooms or pans."""
         ratio = self.devicePixelRatioF()
         if self._moved and self._moved.ratio == ratio:
             return self._moved.snapped()
         area = self._area
-        return Camera.fitting(*extent(self.scene.world), area, ratio)
+        return Projection.fitting(*extent(self.shown.world), area, ratio)
 
     @property
     def _area(self) -> QRectF:
@@ -91,47 +91,47 @@ class WorldView(QWidget):
         self.update()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        self._moved = (self._moved or self.camera).zoomed(
+        self._moved = (self._moved or self.projection).zoomed(
             factor, about or QRectF(self.rect()).center()
         )
         self.update()
 
     def pan(self, by: QPointF) -> None:
-        self._moved = (self._moved or self.camera).panned(by)
+        self._moved = (self._moved or self.projection).panned(by)
         self.update()
 
     def reveal(self, cell: Cell) -> None:
-        area, centre = self._area, self.camera.centre(cell)
+        area, centre = self._area, self.projection.centre(cell)
         if not area.contains(centre):
             self.pan(area.center() - centre)
 
     def state_at(self, point: QPointF) -> int | None:
-        world, place = self.scene.world, self.camera.place(point)
+        world, place = self.shown.world, self.projection.place(point)
         if not isinstance(world, Grid):
             return graphs.state_at(world, place)
         cell = math.floor(place[0]), math.floor(place[1])
         return world.state(cell) if world.contains(cell) else None
 
     def facts(self, state: int | None) -> str:
-        scene = self.scene
+        scene = self.shown
         if state is None or scene.run_state is None:
             return ""
         return facts_html(state_facts(scene.run_state, scene.truth, state))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, camera, area = theme.current(), self.camera, QRectF(self.rect())
+        look, projection, area = theme.current(), self.projection, QRectF(self.rect())
         with QPainter(self) as painter:
             painter.fillRect(area, QColor(look.paper))
 
             def terrain() -> None:
-                painter.drawPixmap(0, 0, self._terrain_layer(camera, look))
+                painter.drawPixmap(0, 0, self._terrain_layer(projection, look))
 
             paint_scene(
                 painter,
                 area,
-                self.scene,
+                self.shown,
                 look,
-                camera,
+                projection,
                 self._stamper,
                 terrain,
                 self.glide,
@@ -140,17 +140,17 @@ class WorldView(QWidget):
             if self.decorate:
                 self.decorate(painter)
 
-    def _terrain_layer(self, camera: Camera, look: theme.Theme) -> QPixmap:
-        grid = self.scene.world
+    def _terrain_layer(self, projection: Projection, look: theme.Theme) -> QPixmap:
+        grid = self.shown.world
         assert isinstance(grid, Grid)
-        key = grid, camera, look, self.size()
+        key = grid, projection, look, self.size()
         if self._terrain is None or self._terrain[0] != key:
-            layer = QPixmap(self.size() * camera.ratio)
-            layer.setDevicePixelRatio(camera.ratio)
+            layer = QPixmap(self.size() * projection.ratio)
+            layer.setDevicePixelRatio(projection.ratio)
             layer.fill(Qt.GlobalColor.transparent)
             with QPainter(layer) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_terrain(painter, self._stamper, camera, QRectF(self.rect()), grid, look)
+                paint_terrain(painter, self._stamper, projection, QRectF(self.rect()), grid, look)
             self._terrain = key, layer
         return self._terrain[1]
 

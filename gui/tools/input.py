@@ -65,7 +65,7 @@ class WorldInput(QObject):
 
     def _on_mouse(self, event: QMouseEvent) -> bool:
         editor, kind = self.editor, event.type()
-        place = self.view.camera.place(event.position())
+        place = self.view.projection.place(event.position())
         if kind in (Type.MouseButtonPress, Type.MouseButtonDblClick):
             self.view.setFocus()
             self._pressed_at = event.position()
@@ -92,7 +92,7 @@ class WorldInput(QObject):
         return False
 
     def _drive(self, event: QKeyEvent) -> bool:
-        world = self.view.scene.world
+        world = self.view.shown.world
         if isinstance(world, Grid) and _WAYS.get(event.key()) in world.directions:
             self.driven.emit(world.directions.index(_WAYS[event.key()]))
         elif not isinstance(world, Grid) and Key.Key_0 <= event.key() <= Key.Key_9:
@@ -160,7 +160,7 @@ class WorldInput(QObject):
         cell = cell_of(self.editor.cursor or (0, 0))
         self.view.reveal(cell)
         if self._inspects:
-            at = self.view.camera.point(cell[0] + 1, cell[1] + 1).toPoint()
+            at = self.view.projection.point(cell[0] + 1, cell[1] + 1).toPoint()
             QToolTip.showText(
                 self.view.mapToGlobal(at - QPoint(0, 12)),
                 self.view.facts(grid.state(cell)),
@@ -168,16 +168,16 @@ class WorldInput(QObject):
             )
 
     def _decorate(self, painter: QPainter) -> None:
-        editor, camera, look = self.editor, self.view.camera, theme.current()
+        editor, projection, look = self.editor, self.view.projection, theme.current()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if box := editor.selection:
-            painter.fillRect(camera.rect(box), theme.faded(look.accent, 0.18))
+            painter.fillRect(projection.rect(box), theme.faded(look.accent, 0.18))
             for pen in (
                 shapes.pen(shapes.CHALK, 3),
                 shapes.pen(look.accent, 2, Qt.PenStyle.DashLine),
             ):
                 painter.setPen(pen)
-                painter.drawRect(camera.rect(box))
+                painter.drawRect(projection.rect(box))
         grid, place = editor.grid, editor.cursor
         if (
             not (grid and place and grid.contains(cell_of(place)))
@@ -185,14 +185,14 @@ class WorldInput(QObject):
             or self.driving
         ):
             return
-        area = camera.rect(Box(*cell_of(place), 1, 1))
+        area = projection.rect(Box(*cell_of(place), 1, 1))
         if isinstance(editor.tool, ThinWall):
-            corner = camera.point(round(place[0]), round(place[1]))
+            corner = projection.point(round(place[0]), round(place[1]))
             painter.fillPath(shapes.disc(4, corner.x(), corner.y()), theme.faded(look.accent, 1))
         elif not (editor.stroke or isinstance(editor.tool, Select | Inspect)):
             painter.save()
             painter.translate(area.center())
-            painter.scale(camera.size * 0.8, camera.size * 0.8)
+            painter.scale(projection.size * 0.8, projection.size * 0.8)
             painter.setOpacity(0.45)
             editor.tool.picture(painter, look)
             painter.restore()

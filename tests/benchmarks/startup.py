@@ -31,7 +31,7 @@ from gui.canvas.view import WorldView
 paint, said = WorldView.paintEvent, set()
 def watched(view, event):
     paint(view, event)
-    for word in {"shown", *["ready"] * bool(view.scene.run_state)} - said:
+    for word in {"shown", *["ready"] * bool(view.shown.run_state)} - said:
         said.add(word)
         print(word, flush=True)
     if len(said) == 2:

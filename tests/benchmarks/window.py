@@ -31,7 +31,7 @@ def flat_out(user, name, world):
     steps = alone.steps
     usual = 1 / timed(lambda: alone.proceed(StopAt(), 2)) * (alone.steps - steps)
     run_for_ever(user, State(world))
-    user.view.zoom(max(ARROWS_FROM / user.view.camera.size, 1))
+    user.view.zoom(max(ARROWS_FROM / user.view.projection.size, 1))
     frames(user, lambda seconds: seconds > 1)
     steps, began = user.run_state.clock.steps, time.perf_counter()
     seconds = frames(user, lambda seconds: seconds > 6)

@@ -38,7 +38,7 @@ def test_side_by_side_under_one_control_bar(user):
     user.type_into(agents.form.controls["alpha"].field, "0.3")
     user.settle()
     agent_view = user.pages.side_by_side.agent_views[1]
-    QTest.mouseClick(agent_view.view, LEFT, pos=agent_view.view.camera.centre((0, 0)).toPoint())
+    QTest.mouseClick(agent_view.view, LEFT, pos=agent_view.view.projection.centre((0, 0)).toPoint())
     user.run_flat_out()
     assert user.world.cells[0, 0] == Kind.WALL
     for agent_view, method in zip(user.pages.side_by_side.agent_views, METHODS, strict=False):

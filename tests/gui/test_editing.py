@@ -61,7 +61,7 @@ def test_a_rectangle_is_only_a_preview_until_the_button_is_let_go(user):
     user.press(Key.Key_X)
     QTest.mousePress(user.view, LEFT, pos=user.point((0, 0)))
     QTest.mouseMove(user.view, user.point((2, 2)))
-    assert (user.view.scene.world.cells == Kind.WALL).sum() == 8
+    assert (user.view.shown.world.cells == Kind.WALL).sum() == 8
     user.press(Key.Key_Escape)
     QTest.mouseRelease(user.view, LEFT, pos=user.point((2, 2)))
     assert not user.document.is_modified
@@ -181,14 +181,14 @@ def test_the_world_form(user):
 
 
 def test_zoom_pan_and_fit(user):
-    fitted, about = user.view.camera, QPointF(user.point((1, 1)))
+    fitted, about = user.view.projection, QPointF(user.point((1, 1)))
     user.view.zoom(2, about)
-    assert (user.view.camera.size, user.view.state_at(about)) == (2 * fitted.size, 6)
-    zoomed = user.view.camera
+    assert (user.view.projection.size, user.view.state_at(about)) == (2 * fitted.size, 6)
+    zoomed = user.view.projection
     user.drag((1, 1), (1, 2), button=Qt.MouseButton.MiddleButton)
-    assert user.view.camera.left == pytest.approx(zoomed.left + zoomed.size, abs=1)
+    assert user.view.projection.left == pytest.approx(zoomed.left + zoomed.size, abs=1)
     user.command("Fit")
-    assert (user.view.camera, user.document.is_modified) == (fitted, False)
+    assert (user.view.projection, user.document.is_modified) == (fitted, False)
 
 
 def test_the_new_world_dialog_generates_from_a_seed(user):

@@ -225,7 +225,7 @@ def test_the_step_panel_shows_the_recorded_numbers_line_by_line(user):
     user.command("Next Line")
     user.settle()
     assert ("tie" in words(step.choice), words(step.landing), words(step.sums)) == (True, "", "")
-    assert not user.view.scene.run_state.q.any()
+    assert not user.view.shown.run_state.q.any()
     user.command("Next Line")
     user.command("Next Line")
     user.settle()
@@ -242,7 +242,7 @@ def test_the_quiz_hides_the_answer_everywhere_until_a_prediction_is_typed(user):
         user.settle()
         record = user.run_state.record
         assert words(step.sums).split()[-1] == "?"
-        assert user.view.scene.run_state.q[record.state, record.action] == record.old
+        assert user.view.shown.run_state.q[record.state, record.action] == record.old
         user.type_into(step.guess, str(guess(record.new)))
         user.settle()
         assert verdict in step.verdict.text()
@@ -359,9 +359,9 @@ def test_what_is_painted_is_what_is_evaluated(user, paints_first):
     ]
     for step in steps if paints_first else steps[::-1]:
         step()
-    assert (user.truth().solution.start_value, user.view.scene.painted) == (-17, True)
+    assert (user.truth().solution.start_value, user.view.shown.painted) == (-17, True)
     user.choose(controls["policy"], "random")
-    assert not user.view.scene.painted
+    assert not user.view.shown.painted
 
 
 def test_the_window_calls_a_sweep_a_sweep(user):

@@ -10,8 +10,8 @@ from engine.charts.chart import Chart, Mark, Series
 from engine.charts.overlays import Layer
 from engine.tasks.preparing import truth_for
 from gui import theme
-from gui.canvas.camera import Camera
 from gui.canvas.painting import paint_scene
+from gui.canvas.projection import Projection
 from gui.canvas.scene import Options, Scene
 from gui.plots.plot import Plot
 from tests.gui.user import pixels, spin, words
@@ -44,13 +44,13 @@ class Picture:
         scene = Scene(CORRIDOR, run.run_state, truth_for(run.task), Options(agent=False, **options))
         image = QImage(6 * CELL, 3 * CELL, QImage.Format.Format_RGB32)
         image.fill(0xFFFFFFFF)
-        camera = Camera.fitting(1, 4, QRectF(0, CELL, 4 * CELL, CELL))
+        projection = Projection.fitting(1, 4, QRectF(0, CELL, 4 * CELL, CELL))
         with Transcriber(image) as painter:
-            paint_scene(painter, QRectF(image.rect()), scene, theme.LIGHT, camera)
-        self.camera, self.screen, self.texts = camera, pixels(image), painter.texts
+            paint_scene(painter, QRectF(image.rect()), scene, theme.LIGHT, projection)
+        self.projection, self.screen, self.texts = projection, pixels(image), painter.texts
 
     def colour(self, column, down=0.15, across=0.85):
-        at = self.camera.point(down, column + across).toPoint()
+        at = self.projection.point(down, column + across).toPoint()
         return self.screen[at.y(), at.x()]
 
     @property

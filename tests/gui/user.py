@@ -135,7 +135,7 @@ class User:
     def point(self, place):
         """The middle of a cell, or a place given with fractions."""
         row, column = (at + 0.5 * isinstance(at, int) for at in place)
-        return self.view.camera.point(row, column).toPoint()
+        return self.view.projection.point(row, column).toPoint()
 
     def drag(self, *places, tool=None, button=LEFT, modifiers=PLAIN):
         if tool:

@@ -17,7 +17,7 @@ _LARGEST_FITTED = 150.0
 
 
 @dataclass(frozen=True)
-class Camera:
+class Projection:
     """A unit is a cell. x runs along the columns and y down the rows."""
 
     left: float = 0.0
@@ -27,7 +27,7 @@ class Camera:
     """Device pixels to a point."""
 
     @classmethod
-    def fitting(cls, rows: float, columns: float, area: QRectF, ratio: float = 1.0) -> "Camera":
+    def fitting(cls, rows: float, columns: float, area: QRectF, ratio: float = 1.0) -> "Projection":
         size = max(min(area.width() / columns, area.height() / rows, _LARGEST_FITTED), 0.1)
         size = cls(size=size, ratio=ratio).snapped(math.floor).size
         centre = area.center()
@@ -35,23 +35,23 @@ class Camera:
             centre.x() - size * columns / 2, centre.y() - size * rows / 2, size, ratio
         ).snapped()
 
-    def snapped(self, rounding: Callable[[float], int] = round) -> "Camera":
+    def snapped(self, rounding: Callable[[float], int] = round) -> "Projection":
         """On whole device pixels, so that every cell is drawn alike."""
         pixels = self.size * self.ratio
         size = rounding(pixels) / self.ratio if pixels >= 3 else self.size
         left, top = (round(at * self.ratio) / self.ratio for at in (self.left, self.top))
-        return Camera(left, top, size, self.ratio)
+        return Projection(left, top, size, self.ratio)
 
-    def zoomed(self, factor: float, about: QPointF) -> "Camera":
+    def zoomed(self, factor: float, about: QPointF) -> "Projection":
         size = min(max(self.size * factor, 1.0), LARGEST_CELL)
         factor = size / self.size
         left, top = (
             at - (at - edge) * factor
             for at, edge in ((about.x(), self.left), (about.y(), self.top))
         )
-        return Camera(left, top, size, self.ratio)
+        return Projection(left, top, size, self.ratio)
 
-    def panned(self, by: QPointF) -> "Camera":
+    def panned(self, by: QPointF) -> "Projection":
         return replace(self, left=self.left + by.x(), top=self.top + by.y())
 
     def point(self, row: float, column: float) -> QPointF:
@@ -80,7 +80,7 @@ class Camera:
 
 
 @lru_cache(maxsize=8)
-def _centres(camera: Camera, box: Box) -> Floats:
-    x = camera.left + (box.left + 0.5 + np.arange(box.columns)) * camera.size
-    y = camera.top + (box.top + 0.5 + np.arange(box.rows)) * camera.size
+def _centres(projection: Projection, box: Box) -> Floats:
+    x = projection.left + (box.left + 0.5 + np.arange(box.columns)) * projection.size
+    y = projection.top + (box.top + 0.5 + np.arange(box.rows)) * projection.size
     return np.stack(np.meshgrid(x, y), axis=-1)
