@@ -12,6 +12,7 @@ from engine.notation.equations import Line, Sum
 from engine.notation.pseudocode import Phase
 from engine.notation.symbols import Notation
 from engine.runs.state import RunState
+from engine.wording import signed
 
 _PHASES = {Tick.ESCAPE: [], Tick.IMPROVE: [Phase.IMPROVE]}
 """Of the ticks that are neither moves nor updates."""
@@ -81,7 +82,11 @@ class Explanation:
 
     @property
     def remark(self) -> str:
-        return self.working.remark()
+        remark, settings = self.working.remark(), self.run_state.settings
+        has_fallen = "alpha" in settings.in_effect and self.record.alpha < settings.alpha
+        if self.working.updates and has_fallen and settings.alpha_schedule != "constant":
+            return f"{remark} α has fallen from {signed(settings.alpha)}, by its schedule.".strip()
+        return remark
 
     @cached_property
     def choice(self) -> reasons.ActionChoice | None:

@@ -56,7 +56,7 @@ class Quiz:
 
     @cached_property
     def candidates(self) -> list[Candidate]:
-        """None for a backup, which has no target."""
+        """The values that might go into the target. A backup has no target, and so offers none."""
         record, work = self.step.record, self.step.working
         if record.kind == Tick.BACKUP:
             return []

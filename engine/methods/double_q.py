@@ -18,8 +18,8 @@ from engine.methods.common.learned import Table
 from engine.methods.common.limits import optimal_q
 from engine.methods.common.working import DIGITS, Working
 from engine.notation.diagrams import Node, Value
-from engine.notation.equations import Sum, UpdateRule, max_sum
-from engine.notation.symbols import Piece, Role, Rounding
+from engine.notation.equations import Sum, UpdateRule, max_sum, rounding_of
+from engine.notation.symbols import Piece, Role
 from engine.wording import signed
 
 
@@ -77,7 +77,7 @@ def _picking_and_valuing(work: Working) -> Node:
     """S′, whose actions have their values in both tables."""
     picker, valuer = _picker_and_valuer(work)
     picks, worths = work.next_values(picker.field), work.next_values(valuer.field)
-    future = float(work.record.future)
+    future, f = float(work.record.future), rounding_of(work.record)
     picked = next((a for a in _best_by_picker(work) if worths[a] == future), 0)
     node = next_actions(work, [picked], picker.symbol, picks)
     actions = tuple(
@@ -87,13 +87,13 @@ def _picking_and_valuing(work: Working) -> Node:
     name = actions[picked].name
     looked_up = [
         Piece(f"{valuer.symbol}({node.name}, {name}) = "),
-        Rounding(worths).piece(future, Role.FUTURE),
+        f.piece(future, Role.FUTURE),
     ]
     return node._replace(
         children=actions,
         joined=f"{picker.symbol} picks, {valuer.symbol} values",
         written_out=(
-            max_sum(picks, Role.FUTURE, f"{picker.symbol} picks", picked=name),
+            max_sum(picks, f, Role.FUTURE, f"{picker.symbol} picks", picked=name),
             Sum(f"{valuer.symbol} values", Role.FUTURE, looked_up),
         ),
     )

@@ -26,7 +26,7 @@ class Value(NamedTuple):
     amount: float
 
     def __str__(self) -> str:
-        return f"{self.symbol} {signed(self.amount)}"
+        return f"{self.symbol} = {signed(self.amount, 5)}"
 
 
 class Node(NamedTuple):
@@ -53,6 +53,13 @@ class Node(NamedTuple):
             used_first = sorted(range(len(kept)), key=lambda place: kept[place].role is None)
             kept = (*(kept[place] for place in sorted(used_first[: _WIDEST - 1])), OTHERS)
         return self._replace(children=tuple(child.trimmed() for child in kept))
+
+    def unmarked(self) -> "Node":
+        """Without a sign of which branches were used, or how."""
+        children = tuple(child.unmarked() for child in self.children)
+        if len(children) > 1:
+            children = tuple(child._replace(role=None, edge="") for child in children)
+        return self._replace(children=children, joined="")
 
     def all_written_out(self) -> list[Sum]:
         return [*self.written_out, *(s for child in self.children for s in child.all_written_out())]

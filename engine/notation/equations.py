@@ -62,10 +62,14 @@ class UpdateRule(NamedTuple):
         return [[named, Piece(" = "), *target], update(named)]
 
 
+def rounding_of(record: Record) -> Rounding:
+    """For all the sums of an update, so that a number reads the same in each."""
+    return Rounding((record.reward, record.future, record.target, record.old, record.new))
+
+
 def update_sums(record: Record, target_name: str, error_name: str, *factors: float) -> list[Sum]:
     """The target, the error and the new value. The error is scaled by α, and by any other factors."""
-    r, error = record, record.target - record.old
-    f = Rounding((r.reward, r.future, r.target, r.old, r.new))
+    r, error, f = record, record.target - record.old, rounding_of(record)
 
     def times(value: float) -> Line:
         return [Piece(signed(value, 5), Role.PLAIN, float(value)), Piece(" × ")]
@@ -93,18 +97,20 @@ def _listed(terms: Sequence[Line], between: str) -> Line:
     return [piece for term in shown for piece in (Piece(between), *term)][1:]
 
 
-def max_sum(values: Sequence[float], role: Role, name: str = "max", picked: str = "") -> Sum:
+def max_sum(
+    values: Sequence[float], f: Rounding, role: Role, name: str = "max", picked: str = ""
+) -> Sum:
     """max(…) and the greatest value or, for an argmax, the action that was picked."""
-    f = Rounding(values)
     operands = _listed([[f.piece(value, Role.PLAIN)] for value in values], ", ")
     result = Piece(picked, role) if picked else f.piece(max(values), role)
     opening = Piece("argmax(" if picked else "max(")
     return Sum(name, role, [opening, *operands, Piece(") = "), result])
 
 
-def mean_sum(chances: Sequence[float], values: Sequence[float], mean: float, role: Role) -> Sum:
+def mean_sum(
+    chances: Sequence[float], values: Sequence[float], mean: float, f: Rounding, role: Role
+) -> Sum:
     """Each value times its chance, and the mean that the loop found."""
-    f = Rounding(values)
     terms = [
         [
             Piece(signed(chance, 4), Role.PLAIN, chance),

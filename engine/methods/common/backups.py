@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from engine.core.records import NO_ACTION
 from engine.methods.common.working import Diagram, Working
 from engine.notation.diagrams import Node, Shape, Value, chain
-from engine.notation.equations import max_sum, mean_sum
+from engine.notation.equations import max_sum, mean_sum, rounding_of
 from engine.notation.symbols import Role
 from engine.wording import signed
 
@@ -76,7 +76,9 @@ def to_the_best_action(work: Working) -> Node:
         values = work.next_values()
         best = [a for a, value in enumerate(values) if value == max(values)]
         node = next_actions(work, best, "Q", values)
-        return node._replace(joined="max", written_out=(max_sum(values, Role.FUTURE),))
+        return node._replace(
+            joined="max", written_out=(max_sum(values, rounding_of(work.record), Role.FUTURE),)
+        )
 
     return from_the_root(work, ahead)
 
@@ -91,7 +93,9 @@ def to_the_mean_action(epsilon: Callable[[Working], float]) -> Diagram:
             action._replace(edge=f"π {signed(chance, 3)}")
             for action, chance in zip(node.children, chances, strict=True)
         )
-        mean = mean_sum(chances, values, float(work.record.future), Role.FUTURE)
+        mean = mean_sum(
+            chances, values, float(work.record.future), rounding_of(work.record), Role.FUTURE
+        )
         return node._replace(children=weighted, joined="Σ", written_out=(mean,))
 
     return lambda work: from_the_root(work, lambda: ahead(work))

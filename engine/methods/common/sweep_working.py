@@ -14,6 +14,7 @@ from engine.notation.symbols import Notation, Piece, Role, Rounding
 from engine.wording import signed
 
 _MOST_TERMS = 3
+_FEW_OUTCOMES = 4
 
 
 class BellmanRule(NamedTuple):
@@ -63,11 +64,13 @@ def _outcome(work: Working, branch: Branch, role: Role | None) -> Node:
 
 
 def _over_outcomes(work: Working, used: Sequence[bool], edges: Sequence[str]) -> Node:
-    """Where there are many actions, only those that were used show their outcomes."""
+    """Where there are many outcomes, only the actions that were used show theirs."""
     actions, values = [], _action_values(work)
+    each = [work.after.mdp.branches(work.state, a) for a in range(len(used))]
+    are_few = sum(map(len, each)) <= _FEW_OUTCOMES
     for a, name in enumerate(work.names.action_names(work.state)):
         role = Role.FUTURE if used[a] else None
-        branches = work.after.mdp.branches(work.state, a) if role or len(used) <= 4 else []
+        branches = each[a] if role or are_few else []
         ends = [_outcome(work, branch, role) for branch in branches[:_MOST_TERMS]]
         if len(branches) > _MOST_TERMS:
             ends.append(OTHERS)
@@ -82,14 +85,17 @@ def _over_outcomes(work: Working, used: Sequence[bool], edges: Sequence[str]) ->
 def over_the_best(work: Working) -> Node:
     values = _action_values(work)
     root = _over_outcomes(work, [value == max(values) for value in values], [""] * len(values))
-    return root._replace(joined="max", written_out=(max_sum(values, Role.TARGET),))
+    return root._replace(
+        joined="max", written_out=(max_sum(values, Rounding(values), Role.TARGET),)
+    )
 
 
 def over_the_policy(work: Working) -> Node:
     chances = _chances(work)
     edges = [f"π {signed(chance, 3)}" for chance in chances]
     root = _over_outcomes(work, [chance > 0 for chance in chances], edges)
-    mean = mean_sum(chances, _action_values(work), float(work.record.new), Role.TARGET)
+    values = _action_values(work)
+    mean = mean_sum(chances, values, float(work.record.new), Rounding(values), Role.TARGET)
     return root._replace(joined="Σ", written_out=(mean,))
 
 
@@ -155,7 +161,7 @@ class BackupWorking(Working):
             )
         if self.in_place:
             return "In place: it reads the newest values, this sweep's included."
-        return "Synchronous: it reads the values as they were before this sweep."
+        return "Synchronous: it reads the last sweep's values."
 
     def highlights(self, diagram: Node) -> list[Highlight]:
         mdp = self.after.mdp

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from engine import METHODS, Run, Settings, load_world
+from engine import METHODS, Change, Run, Settings, load_world
 from engine.core.records import NO_STATE, Tick, Why
 from engine.explain.cells import state_facts
 from engine.explain.events import what_happened
@@ -220,3 +220,30 @@ def test_an_episodes_frames_begin_at_its_start_with_nothing_of_the_one_before():
     first, *later = (run_state for _, run_state in episode_frames(run))
     assert (first.status.state, first.record, len(first.trail)) == (36, None, 0)
     assert {run_state.record.episode for run_state in later} == {300}
+
+
+def test_a_step_whose_cell_has_been_built_over_is_not_explained():
+    run = Run(grid("S../..G"))
+    run.drive(RIGHT)
+    run.apply(Change(world=grid("S#./..G")))
+    assert run.run_state.record is None
+
+
+def test_the_max_reads_the_same_where_it_is_found_and_where_it_is_used():
+    run = Run(load_world("cliff"))
+    run.advance(episodes=40)
+    for _, step in walk(run, 200):
+        if step.record.next_state != NO_STATE:
+            found, target = (line.pieces for line in step.all_sums[:2])
+            (used,) = (piece for piece in target if piece.role is Role.FUTURE)
+            assert shown(found[-1]) == shown(used)
+
+
+def test_a_step_size_that_is_not_the_one_set_is_explained():
+    run = Run(load_world("cliff"))
+    remarks = []
+    for _ in range(2):
+        run.advance(episodes=300)
+        run.advance(ticks=1)
+        remarks.append(Explanation(run.run_state).remark)
+    assert remarks == ["", "α has fallen from 0.5, by its schedule."]

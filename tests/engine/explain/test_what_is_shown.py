@@ -331,19 +331,23 @@ def back_at_b(method, **settings):
 def test_a_diagram_has_this_steps_states_actions_and_numbers():
     step = back_at_b("q-learning")
     assert labels(step.diagram) == [
-        "A, go Q 2",
+        "A, go Q = 2",
         "reward 0 B",
-        "worse Q 1",
-        "better Q 2",
-        "worst Q 0",
+        "worse Q = 1",
+        "better Q = 2",
+        "worst Q = 0",
     ]
     assert written(step)[:2] == ["max: max(1, 2, 0) = 2", "target: 0 + 1 × 2 = 2"]
-    assert labels(back_at_b("td").diagram) == ["A V 2", "go", "reward 0 B V 0"]
+    assert labels(back_at_b("td").diagram) == ["A V = 2", "go", "reward 0 B V = 0"]
 
 
 def test_an_expectation_is_written_out_with_its_chances():
     step = back_at_b("expected-sarsa")
-    assert labels(step.diagram)[2:] == ["π 0.1 worse Q 1", "π 0.8 better Q 2", "π 0.1 worst Q 0"]
+    assert labels(step.diagram)[2:] == [
+        "π 0.1 worse Q = 1",
+        "π 0.8 better Q = 2",
+        "π 0.1 worst Q = 0",
+    ]
     assert written(step)[0] == "mean: 0.1 × 1 + 0.8 × 2 + 0.1 × 0 = 1.7"
 
 
@@ -376,7 +380,7 @@ def test_a_backup_writes_out_how_the_actions_are_combined(method, line):
     run = Run(FORK, Settings(method=method, policy="random"))
     run.advance(ticks=3)
     step = Explanation(run.run_state)
-    assert (written(step)[-2], labels(step.diagram)[1].endswith("stop q 5")) == (line, True)
+    assert (written(step)[-2], labels(step.diagram)[1].endswith("stop q = 5")) == (line, True)
 
 
 def test_a_wide_diagram_keeps_the_branch_that_was_used():
