@@ -9,7 +9,7 @@ import numpy as np
 from engine import exact
 from engine.arrays import Flags, Floats
 from engine.exact.solution import Solution
-from engine.mdp.routes import Route, likeliest_route
+from engine.mdp.routes import Route, likeliest_routes
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,9 +40,9 @@ class Truth:
         return (solution.q if self.of_actions else solution.values[:, None])[self.judged]
 
     @cached_property
-    def route(self) -> Route:
-        """An optimal one. Where many actions are equally good, it is the shortest."""
-        return likeliest_route(self.optimal.mdp, exact.most_direct(self.optimal))
+    def routes(self) -> list[Route]:
+        """An optimal one from each start. Where many actions are equally good, it is the shortest."""
+        return likeliest_routes(self.optimal.mdp, exact.most_direct(self.optimal))
 
     @cached_property
     def sought_return(self) -> float:

@@ -25,7 +25,7 @@ def is_goal_cut_off(world: World, mdp: Mdp) -> bool:
 
 def _prefers_a_hole(grid: Grid, truth: Truth) -> bool:
     """On ice the best route may graze a hole, so it counts only if the move aims at it."""
-    *_, last, end = truth.route.states
+    *_, last, end = truth.routes[0].states
     ends = truth.optimal.mdp.total(truth.optimal.mdp.outcomes["landing"] == end)[last]
     aims = ends[truth.optimal.greedy[last]].min() > 0.5
     return bool(aims and grid.kinds.flat[end] == Kind.HOLE and (grid.kinds == Kind.GOAL).any())

@@ -15,6 +15,8 @@ class Ending(Enum):
     ENDS = "ends"
     LOOPS = "loops"
     FALLS = "falls"
+    JOINS = "joins"
+    """It meets the route from an earlier start."""
 
 
 class Route(NamedTuple):
@@ -25,17 +27,21 @@ class Route(NamedTuple):
     ending: Ending
 
 
-def likeliest_route(mdp: Mdp, greedy: Flags, start: int | None = None) -> Route:
-    """Follow the first greedy action in each state to its likeliest outcome."""
+def likeliest_routes(mdp: Mdp, greedy: Flags) -> list[Route]:
+    """From each start, follow the first greedy action in each state to its likeliest outcome."""
     ways = mdp.likeliest[np.arange(mdp.state_count), greedy.argmax(axis=1)]
-    landing, onward = mdp.outcomes["landing"][ways].tolist(), mdp.onward[ways].tolist()
-    states = [int(mdp.starts[0]) if start is None else start]
-    seen = set(states)
-    while True:
-        here = states[-1]
-        states.append(landing[here])
-        if onward[here] >= mdp.state_count:
-            return Route(states, Ending.FALLS if onward[here] == mdp.state_count else Ending.ENDS)
-        if landing[here] in seen:
-            return Route(states, Ending.LOOPS)
-        seen.add(landing[here])
+    landing, onward = mdp.landings[ways].tolist(), mdp.onward[ways].tolist()
+    reached_from: dict[int, int] = {}
+
+    def route_from(start: int) -> Route:
+        states = [start]
+        while (here := states[-1]) not in reached_from:
+            reached_from[here] = start
+            states.append(landing[here])
+            if onward[here] >= mdp.state_count:
+                return Route(
+                    states, Ending.FALLS if onward[here] == mdp.state_count else Ending.ENDS
+                )
+        return Route(states, Ending.LOOPS if reached_from[here] == start else Ending.JOINS)
+
+    return [route_from(start) for start in mdp.starts.tolist()]

@@ -188,14 +188,14 @@ class RunState(ValueTables):
 
     @property
     def record(self) -> Record | None:
-        """The last tick, unless an exit has since been drawn over an action that it is about."""
+        """The last tick, unless a state or an action that it is about has since been drawn over."""
         if not len(self.records):
             return None
         record: Record = self.records[-1]
         pairs = (record.state, record.action), (record.next_state, record.next_action)
         for state, action in pairs:
-            named = state != NO_STATE and action != NO_ACTION
-            if named and action >= len(self.world.action_names(int(state))):
+            needed = 1 if action == NO_ACTION else action + 1
+            if state != NO_STATE and self.mdp.action_counts[state] < needed:
                 return None
         return record
 

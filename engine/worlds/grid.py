@@ -173,7 +173,7 @@ class Grid(WorldBase):
     @cached_property
     def standable(self) -> Flags:
         """Rows by columns: whether an agent can act there."""
-        return np.isin(self.kinds, STANDABLE)
+        return np.isin(range(len(Kind)), STANDABLE)[self.kinds]
 
     @cached_property
     def blocked(self) -> Flags:

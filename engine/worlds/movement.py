@@ -145,7 +145,7 @@ def compile_grid(grid: Grid) -> Mdp:
     possible = table["probability"] > 0
     starts = np.flatnonzero(terrain.kinds == Kind.START).astype(np.uint32)
     return Mdp(
-        outcomes=np.compress(possible.ravel(), table.ravel()),
+        outcomes=table.ravel() if possible.all() else np.compress(possible.ravel(), table.ravel()),
         offsets=np.cumsum(np.append(0, possible.sum(axis=2)), dtype=np.uint32),
         action_counts=np.where(terrain.kinds == Kind.EXIT, 1, live * width).astype(np.uint16),
         starts=starts,

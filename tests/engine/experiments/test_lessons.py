@@ -12,7 +12,7 @@ from engine.experiments.figures import chart_of
 from engine.experiments.lessons import lesson_from
 from engine.files.reading import open_world, read_any
 from engine.files.writing import world_text
-from engine.mdp.routes import Ending, likeliest_route
+from engine.mdp.routes import Ending, likeliest_routes
 from engine.worlds import edits
 from engine.worlds.grid import Kind
 from tests.support import RIGHT, allowance
@@ -34,7 +34,7 @@ class Opened:
 
 
 def route(run_state):
-    return likeliest_route(run_state.mdp, run_state.greedy)
+    return likeliest_routes(run_state.mdp, run_state.greedy)[0]
 
 
 def start_value(run_state):
