@@ -21,6 +21,8 @@ class Layer(Enum):
     TRUE = "True values"
     ERROR = "Error"
     VISITS = "Visits"
+    TABLES = "Both tables"
+    """Of a method that learns several, each in a world of its own."""
 
 
 AnyLayer = Layer | Table
@@ -29,10 +31,19 @@ AnyLayer = Layer | Table
 
 def layers_of(*methods: Method) -> dict[AnyLayer, str]:
     """Those that any of the methods has, with their titles."""
-    layers: dict[AnyLayer, str] = {layer: layer.value for layer in Layer}
+    layers: dict[AnyLayer, str] = {
+        layer: layer.value for layer in Layer if layer is not Layer.TABLES
+    }
     for method in methods:
+        if method.estimates:
+            layers[Layer.TABLES] = Layer.TABLES.value
         layers.update((table, table.title) for table in (*method.estimates, *method.overlays))
     return layers
+
+
+def layers_drawn(method: Method, layer: AnyLayer) -> tuple[AnyLayer, ...]:
+    """One for each picture of the world that this choice of layer comes to."""
+    return method.estimates if layer is Layer.TABLES and method.estimates else (layer,)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +73,32 @@ class Overlay:
         return self.q
 
     @property
+    def untouched(self) -> float | None:
+        """The number that stands wherever nothing has happened yet, if there is one."""
+        return float(self.tables.settings.initial)
+
+    @cached_property
+    def changed(self) -> Flags:
+        """The states whose value is not the one that they began with."""
+        return (
+            self.known if self.untouched is None else self.known & (self.values != self.untouched)
+        )
+
+    @cached_property
+    def changed_actions(self) -> Flags:
+        """States by actions: the same."""
+        if self.untouched is None or self.by_action is None:
+            return self.tried
+        if self.tables.method.looks_ahead:
+            return self.tried & self.changed[:, None]
+        return np.asarray(self.tried & (self.by_action != self.untouched))
+
+    @property
+    def followed(self) -> Flags | None:
+        """The actions of the policy that is being evaluated, if there is one."""
+        return self.tables.preferred if self.tables.method.follows_policy else None
+
+    @property
     def q(self) -> Floats:
         """What the arrows show, as are the next two."""
         return self.tables.q
@@ -79,6 +116,10 @@ class _Visits(Overlay):
     """How often each state has been visited."""
 
     title = "Visits"
+
+    @property
+    def untouched(self) -> float | None:
+        return None
 
     @cached_property
     def values(self) -> Floats:
@@ -102,6 +143,10 @@ class _Own(Overlay):
     @property
     def title(self) -> str:
         return f"max {self.table.symbol}"
+
+    @property
+    def untouched(self) -> float | None:
+        return super().untouched if self.table in self.tables.method.estimates else 0.0
 
     @cached_property
     def values(self) -> Floats:
@@ -128,6 +173,10 @@ class _Gap(Overlay):
     """The estimates less the true values."""
 
     truth: Truth
+
+    @property
+    def untouched(self) -> float | None:
+        return None
 
     @property
     def title(self) -> str:
