@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from engine.settings.labels import settings_line
 from engine.settings.options import Settings
 from engine.wording import counted
 
-_MOST_POINTS = 1000
+_MOST_POINTS = 600
 _MOST_MARKS = 60
 _MOST_COURSES = 12
 _GREEDY = "greedy, exact"
@@ -94,7 +95,11 @@ def axis_for(progress: Progress, plotted: Plotted) -> Axis:
 def _round_up(count: float) -> float:
     """To one of a few round numbers, so that the axis seldom moves."""
     unit = 10 ** math.floor(math.log10(max(count, 10)))
-    return float(next(unit * step for step in (1, 1.5, 2, 3, 5, 7.5, 10) if unit * step >= count))
+    return float(
+        next(
+            unit * step for step in (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8, 10) if unit * step >= count
+        )
+    )
 
 
 def _episodes(
@@ -155,9 +160,11 @@ def _window(points: Points) -> int:
 
 
 def _sampled(shown: Shown, axis: Axis, name: str) -> tuple[Floats, Floats]:
-    pairs = [(axis.at(s.clock), getattr(s, name)) for s in shown.progress.samples]
-    x, y = np.array([pair for pair in pairs if not math.isnan(pair[1])], float).reshape(-1, 2).T
-    return x, y
+    x, y = (
+        np.fromiter(map(attrgetter(field), shown.progress.samples), float)
+        for field in (f"clock.{axis.unit}", name)
+    )
+    return x[~np.isnan(y)], y[~np.isnan(y)]
 
 
 def _truths(shown: Shown, axis: Axis) -> Iterator[tuple[float, float, TrueValues]]:
@@ -294,7 +301,7 @@ def run_chart(
         axis.at(shown.progress.furthest) + bool(shown.progress.run_state.status.length)
         for shown in runs
     )
-    window = max((_window(line.raw) for line in series if line.raw), default=0)
+    window = max((_window(line.raw) for line in series if line.raw and line.x.size), default=0)
     chart = Chart(
         x_label=axis.label,
         y_label=label,

@@ -31,6 +31,8 @@ _LONGEST_QUEUE = 1000
 _REST = 4
 """After evaluating the present, it rests this many times as long, to leave the cores to the rest."""
 _SHORTEST_REST = 0.1
+_REST_IN_A_STROKE, _PAUSE_IN_A_STROKE = 30, 0.12
+"""While edits keep coming it rests longer, unless there has been none for this many seconds."""
 _CALM_SECONDS = 0.5
 """Past eras are solved only once the world has been left alone for this long."""
 
@@ -72,6 +74,8 @@ class _Wanted(NamedTuple):
     number: int = 0
     history: History | None = None
     furthest: Clock = Clock(0, 0, 0)
+    edited_at: float = 0.0
+    """When its task was first asked about."""
 
 
 class _Waiting(NamedTuple):
@@ -114,7 +118,7 @@ class Evaluator:
         self._completed: WeakKeyDictionary[Sample, Sample] = WeakKeyDictionary()
         # The rest belongs to the evaluator's thread.
         self._done: RunState | None = None
-        self._rested_at = self._rested_briefly_at = self._calm_at = 0.0
+        self._rested_at = self._rested_in_a_stroke_at = self._calm_at = 0.0
         self._origin: tuple[int, World, Settings] | None = None
         self._known: _Solved | None = None
         self._greedy: _GreedyReturn | None = None
@@ -124,7 +128,10 @@ class Evaluator:
 
     def evaluate(self, run_state: RunState, run: int, history: History, furthest: Clock) -> None:
         """The newest request wins."""
-        self._request = _Wanted(run_state, run, self._request.number + 1, history, furthest)
+        last = self._request
+        is_same_task = last.run_state is not None and last.run_state.task is run_state.task
+        edited_at = last.edited_at if is_same_task else time.perf_counter()
+        self._request = _Wanted(run_state, run, last.number + 1, history, furthest, edited_at)
         self._wake.set()
 
     def has_room_for(self, tables: ValueTables) -> bool:
@@ -147,7 +154,8 @@ class Evaluator:
     def _next_step(self, request: _Wanted) -> _Step:
         run_state, done = request.run_state, self._done
         is_edited = run_state is not None and (done is None or run_state.task is not done.task)
-        rested_at = self._rested_briefly_at if is_edited else self._rested_at
+        in_a_stroke = min(self._rested_in_a_stroke_at, request.edited_at + _PAUSE_IN_A_STROKE)
+        rested_at = in_a_stroke if is_edited else self._rested_at
         if run_state is not done and time.perf_counter() > rested_at:
             return _Step.EVALUATE
         if self._waiting and self._waiting[0].request < request.number and not is_edited:
@@ -206,7 +214,7 @@ class Evaluator:
         self._done, began = request.run_state, time.perf_counter()
         self.evaluation, self.failure = self._evaluated(request.run_state, request.run), None
         now = time.perf_counter()
-        self._rested_briefly_at = now + min(now - began, 0.2)
+        self._rested_in_a_stroke_at = now + min(_REST_IN_A_STROKE * (now - began), 1.0)
         self._rested_at = now + max(_SHORTEST_REST, min(_REST * (now - began), 1.0))
 
     def _measure_oldest(self) -> None:
@@ -221,7 +229,7 @@ class Evaluator:
             truth = truth_for(run_state.task)
             self._calm_at = time.perf_counter() + _CALM_SECONDS
             # Worked out here, so that the window finds them ready.
-            _ = truth.values, truth.table, truth.solution.greedy, truth.route
+            _ = truth.values, truth.table, truth.solution.greedy, truth.routes
             self._known = _Solved(run_state.task, truth, tuple(world_hints(run_state.world, truth)))
         task, truth, hints = self._known
         error, worth = self._measured(run_state, truth)

@@ -232,7 +232,7 @@ class Runner:
         if setup and (resetting or self._is_due(setup)):
             began = time.perf_counter()
             self._take_in(setup, resetting)
-            self._rested = time.perf_counter() + min(2 * (time.perf_counter() - began), 0.2)
+            self._rested = time.perf_counter() + min(6 * (time.perf_counter() - began), 0.25)
             return 0.0
         with self._lock:
             # A command that was given after an edit or a reset must not overtake it.

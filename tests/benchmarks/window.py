@@ -12,7 +12,7 @@ import engine
 from engine import Run
 from engine.core.stopping import StopAt
 from engine.worlds.generators import maze
-from gui.canvas.values import ARROWS_FROM
+from gui.canvas.cell_layout import GREEDY_ARROWS_FROM
 from gui.model.document import State
 from gui.widgets import dialogs
 from tests.benchmarks.measuring import SEED, large_and_small, ms, open_grid, show, spread, timed
@@ -31,7 +31,7 @@ def flat_out(user, name, world):
     steps = alone.steps
     usual = 1 / timed(lambda: alone.proceed(StopAt(), 2)) * (alone.steps - steps)
     run_for_ever(user, State(world))
-    user.view.zoom(max(ARROWS_FROM / user.view.projection.size, 1))
+    user.view.zoom(max(GREEDY_ARROWS_FROM / user.view.projection.size, 1))
     frames(user, lambda seconds: seconds > 1)
     steps, began = user.run_state.clock.steps, time.perf_counter()
     seconds = frames(user, lambda seconds: seconds > 6)
@@ -68,17 +68,19 @@ def strokes(user, name, world):
     run_for_ever(user, State(world))
     frames(user, lambda seconds: seconds > 1)
     side, places = world.shape[0], count()
-    QTest.mousePress(user.view, LEFT, pos=user.point((side // 2, 1)))
+    QTest.mousePress(user.view.viewport(), LEFT, pos=user.point((side // 2, 1)))
 
     def move():
         at = next(places)
-        QTest.mouseMove(user.view, user.point((side // 2 + at // side, 1 + at % (side - 2))))
+        QTest.mouseMove(
+            user.view.viewport(), user.point((side // 2 + at // side, 1 + at % (side - 2)))
+        )
 
     show(
         f"frames with a stroke each, {name}, running",
         spread(frames(user, lambda seconds: seconds > 3, move)),
     )
-    QTest.mouseRelease(user.view, LEFT)
+    QTest.mouseRelease(user.view.viewport(), LEFT)
 
 
 def switches(user):
