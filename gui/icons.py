@@ -97,15 +97,15 @@ def reset() -> QIcon:
     return drawn(picture)
 
 
-def dots(*rows: str) -> QIcon:
-    """A little bitmap, given as rows in which # is filled."""
+def dots(*rows: str, blank: float = 0.15) -> QIcon:
+    """A little bitmap, given as rows in which # is filled. The rest has that opacity."""
 
     def picture(painter: QPainter, look: Theme) -> None:
         side = 1 / len(rows)
         for y, row in enumerate(rows):
             for x, sign in enumerate(row):
                 cell = QRectF(x * side - 0.5, y * side - 0.5, side * 0.86, side * 0.86)
-                painter.fillRect(cell, theme.faded(look.text, 1 if sign == "#" else 0.15))
+                painter.fillRect(cell, theme.faded(look.text, 1 if sign == "#" else blank))
 
     return drawn(picture)
 

@@ -1,43 +1,50 @@
-"""From values to colours, and the bar that explains them."""
+"""From values to colours. All are light enough for dark ink, and far lighter than a wall."""
 
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QLinearGradient, QPainter
 
 from engine.arrays import Flags, Floats, Integers
 from engine.charts.overlays import AnyLayer, Layer
-from engine.wording import signed
-from gui.theme import Theme
 
 LEVELS = 128
+FAR_BELOW = 0xFF8C1046
+"""For an action whose value is far under the scale, such as a fall."""
 _MOST_SAMPLED = 3000
 _FEWEST_TO_CLIP = 12
-_MAPS: dict[AnyLayer, str] = {Layer.ERROR: "CET-D1", Layer.VISITS: "cividis"}
+_VALUES = "#8583dc", "#5aa4de", "#4fc4bd", "#9bdb86", "#f8e964"
+_MAPS: dict[AnyLayer, tuple[str, ...]] = {
+    Layer.ERROR: ("#4f8fe0", "#a5c6f0", "#f7f5f0", "#f6b79a", "#e2694a"),
+    Layer.VISITS: ("#fdf0c2", "#fbc873", "#f0954a", "#d9706a"),
+}
 
 
 @cache
-def _table(name: str) -> Integers:
-    """ARGB by level. The darkest end is left out, so that terrain stays the darkest thing."""
-    start = 0.0 if name == _MAPS[Layer.ERROR] else 0.16
-    red, green, blue = (
-        pyqtgraph.colormap.get(name).getLookupTable(start, 1.0, LEVELS).T.astype(np.uint32)
-    )
+def _table(stops: tuple[str, ...]) -> Integers:
+    """ARGB by level."""
+    colours = pyqtgraph.ColorMap(None, list(stops)).getLookupTable(0.0, 1.0, LEVELS, alpha=False)
+    red, green, blue = colours.T.astype(np.uint32)
     return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, np.uint32)
 
 
-def is_light(argb: Integers) -> Flags:
-    return np.asarray(
-        0.3 * (argb >> 16 & 255) + 0.59 * (argb >> 8 & 255) + 0.11 * (argb & 255) > 135
-    )
+def _without_outliers(values: Floats) -> tuple[float, float]:
+    """The range of the values, less any that lie far from the rest and would flatten those."""
+    least, most = float(values.min()), float(values.max())
+    ranked = np.sort(values[:: len(values) // _MOST_SAMPLED + 1])
+    lower, upper = ranked[len(ranked) // 5], ranked[-1 - len(ranked) // 8]
+    reach = 2.5 * (upper - lower)
+    if len(values) < _FEWEST_TO_CLIP or not reach:
+        return least, most
+    kept = values[(values >= lower - reach) & (values <= upper + reach)]
+    low, high = float(kept.min()), float(kept.max())
+    return (least, most) if high - low > 0.4 * (most - least) else (low, high)
 
 
 @dataclass(frozen=True)
 class Scale:
-    """The range of values that the colours span."""
+    """The range of values that the colours span. Its ends are never the same."""
 
     layer: AnyLayer
     low: float
@@ -46,67 +53,43 @@ class Scale:
     clips_high: bool = False
 
     @classmethod
-    def fitting(cls, layer: AnyLayer, values: Floats) -> "Scale":
-        """Values far from all the rest are left off its ends, where they would flatten those."""
-        values = values[np.isfinite(values)]
+    def fitting(
+        cls, layer: AnyLayer, values: Floats, others: Floats, initial: float
+    ) -> "Scale | None":
+        """To the values, and as far as there is room to the others. None if there are no numbers."""
+        values, others = values[np.isfinite(values)], others[np.isfinite(others)]
+        if not values.size or values.min() == values.max():
+            values = np.append(values, others)
         if not values.size:
-            return cls(layer, 0.0, 0.0)
-        least, most = float(values.min()), float(values.max())
+            return None
+        every = np.append(values, others)
+        least, most = float(every.min()), float(every.max())
         if layer is Layer.VISITS:
             return cls(layer, 1.0, max(most, 10.0))
-        ranked = np.sort(values[:: len(values) // _MOST_SAMPLED + 1])
-        lower, upper = ranked[len(ranked) // 5], ranked[-1 - len(ranked) // 8]
-        reach = 2.5 * (upper - lower)
-        kept = values[(values >= lower - reach) & (values <= upper + reach)] if reach else values
-        low, high = float(kept.min()), float(kept.max())
-        if len(values) < _FEWEST_TO_CLIP or high - low > 0.4 * (most - least):
-            low, high = least, most
+        low, high = _without_outliers(values)
+        near = others[others >= low - 0.25 * (high - low)]
+        low = float(near.min(initial=low))
         if layer is Layer.ERROR:
             high = max(-low, high, 1e-6)
             low = -high
+        elif high - low <= 1e-9 * abs(high):
+            low, high = min(low, initial), max(high, initial)
+            low = low if high - low > 1e-9 * abs(high) else high - (abs(high) or 1)
         return cls(layer, low, high, least < low, most > high)
 
     @property
     def table(self) -> Integers:
-        return _table(_MAPS.get(self.layer, "viridis"))
+        return _table(_MAPS.get(self.layer, _VALUES))
 
     def levels(self, values: Floats) -> Integers:
         if self.layer is Layer.VISITS:
-            shares = np.log(np.maximum(values, 1)) / np.log(max(self.high, 2))
-        elif self.high > self.low:
-            shares = (np.clip(values, self.low, self.high) - self.low) / (self.high - self.low)
+            shares = np.log(np.maximum(values, 1)) / np.log(self.high)
         else:
-            shares = np.full(values.shape, 0.5)
-        return np.asarray(np.minimum(np.nan_to_num(shares) * LEVELS, LEVELS - 1), np.int16)
+            shares = (np.clip(values, self.low, self.high) - self.low) / (self.high - self.low)
+        return np.asarray(np.fmin(shares * LEVELS, LEVELS - 1), np.int16)
 
-
-def bar_width(metrics: QFontMetrics) -> float:
-    return metrics.horizontalAdvance("True max Q") + 8
-
-
-def paint_bar(painter: QPainter, area: QRectF, scale: Scale, title: str, theme: Theme) -> None:
-    line = painter.fontMetrics().height()
-    height = min(area.height() - 3.4 * line, 12 * line)
-    if height < line:
-        return
-    bar = QRectF(area.center().x() - 6, area.center().y() - height / 2 + line / 2, 12, height)
-    gradient = QLinearGradient(bar.bottomLeft(), bar.topLeft())
-    for level in range(0, LEVELS, 9):
-        gradient.setColorAt(level / (LEVELS - 1), QColor(int(scale.table[level])))
-    painter.fillRect(bar, gradient)
-    for text, top, colour in (
-        (title, bar.top() - 2.1 * line, theme.text),
-        (
-            ("≥ " if scale.clips_high else "") + signed(scale.high, 3),
-            bar.top() - 1.1 * line,
-            theme.muted,
-        ),
-        (
-            ("≤ " if scale.clips_low else "") + signed(scale.low, 3),
-            bar.bottom() + 0.1 * line,
-            theme.muted,
-        ),
-    ):
-        painter.setPen(QColor(colour))
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-        painter.drawText(QRectF(area.left(), top, area.width(), line), flags, text)
+    def is_far_below(self, values: Floats) -> Flags:
+        """By more than the whole scale's length."""
+        if self.layer in _MAPS:
+            return np.zeros(values.shape, bool)
+        return np.asarray(values < self.low - (self.high - self.low))
