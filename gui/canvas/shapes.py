@@ -2,9 +2,19 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QLinearGradient,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from engine.worlds.grid import Kind
 from engine.worlds.moves import Direction
@@ -12,11 +22,12 @@ from gui.theme import Theme, faded
 
 CELL = QRectF(-0.5, -0.5, 1, 1)
 INK, CHALK = QColor("#14181f"), QColor("white")
-CLIFF = "#8a3b2e"
-GOAL = "#fff6d6"
-AGENT = "#ff5a3c"
-WIND = "#0b6fb8"
+CLIFF = "#1d0d0b"
+GOAL = "#0b7a43"
+AGENT = "#f4401f"
+WIND = "#0a4a94"
 JUMP = "#a4479e"
+OPTIMAL = "#086b39"
 POLICY = "#e2602b"
 Points = Iterable[tuple[float, float]]
 
@@ -39,11 +50,22 @@ def disc(radius: float, x: float = 0.0, y: float = 0.0) -> QPainterPath:
     return result
 
 
+def square(centre: QPointF, side: float) -> QRectF:
+    return QRectF(centre.x() - side / 2, centre.y() - side / 2, side, side)
+
+
+def rounded(area: QRectF, radius: float) -> QPainterPath:
+    result = QPainterPath()
+    result.addRoundedRect(area, radius, radius)
+    return result
+
+
 def facing(shape: QPainterPath, down: float, right: float) -> QPainterPath:
     """A shape that points right, turned to point this way."""
     return QTransform().rotateRadians(math.atan2(down, right)).map(shape)
 
 
+@lru_cache(maxsize=256)
 def letters(text: str, height: float, x: float = 0.0, y: float = 0.0) -> QPainterPath:
     """Bold text as a path, centred on a point."""
     font = QFont()
@@ -73,17 +95,20 @@ def arrow(direction: Direction, inner: float, outer: float, girth: float = 1.0) 
     return facing(path(outline, closed=True), direction.down, direction.right)
 
 
+def triangle(direction: Direction, inner: float, outer: float, half: float) -> QPainterPath:
+    """An arrow with no stem, which could pass for a minus sign."""
+    outline = path([(inner, -half), (outer, 0), (inner, half)], closed=True)
+    return facing(outline, direction.down, direction.right)
+
+
 def wedge(direction: Direction, count: int) -> QPainterPath:
     """The part of a cell that belongs to one of `count` actions."""
     if not (direction.down or direction.right):
-        return disc(0.17)
+        return disc(0.135)
     half = math.pi / min(count, 8)
     rays = [(2 * math.cos(angle), 2 * math.sin(angle)) for angle in (-half, 0, half)]
-    square = QPainterPath()
-    square.addRect(CELL)
-    return facing(path([(0, 0), *rays], closed=True), direction.down, direction.right).intersected(
-        square
-    )
+    fan = facing(path([(0, 0), *rays], closed=True), direction.down, direction.right)
+    return fan.intersected(rounded(CELL, 0))
 
 
 def ground(kind: int, theme: Theme) -> str:
@@ -92,104 +117,126 @@ def ground(kind: int, theme: Theme) -> str:
     return own.get(kind, theme.floor)
 
 
-def _bricks(painter: QPainter, theme: Theme) -> None:
-    mortar = QPen(faded(theme.paper, 0.25), 0.03, c=Qt.PenCapStyle.FlatCap)
-    for course, y in enumerate((-1 / 6, 1 / 6, 0.5)):
-        painter.strokePath(path([(-0.5, min(y, 0.485)), (0.5, min(y, 0.485))]), mortar)
-        for x in (0.0,) if course % 2 else (-0.25, 0.25):
-            painter.strokePath(path([(x, y - 1 / 3), (x, y - 0.015)]), mortar)
+def _hatching(painter: QPainter) -> None:
+    hatch = QPen(faded("#9aa4b4", 0.22), 0.035, c=Qt.PenCapStyle.FlatCap)
+    for at in (-0.75, -0.25, 0.25, 0.75):
+        low, high = max(-0.5, at - 0.5), min(0.5, at + 0.5)
+        painter.strokePath(path([(low, at - low), (high, at - high)]), hatch)
 
 
-def _crags(painter: QPainter) -> None:
-    peaks = [(-0.5, 0.5), (-0.5, 0.2), (-0.32, -0.12), (-0.16, 0.18), (0.04, -0.3), (0.24, 0.16)]
-    painter.fillPath(path([*peaks, (0.37, -0.04), (0.5, 0.2), (0.5, 0.5)], True), QColor("#54211a"))
-    painter.strokePath(path([*peaks[1:], (0.37, -0.04), (0.5, 0.2)]), pen("#d9977f", 0.03))
+def rock_face(painter: QPainter) -> None:
+    """The far side of a drop, which hangs from the ground above and fades into the dark."""
+    depths = (0.3, -0.05, 0.4, 0.12, 0.34, 0.0, 0.22)
+    for place, depth in enumerate(depths):
+        left, width = place / len(depths) - 0.5, 1 / len(depths)
+        shade = QLinearGradient(0, -0.5, 0, depth + 0.1)
+        shade.setColorAt(0, QColor("#b9683f" if place % 2 else "#8f472b"))
+        shade.setColorAt(1, QColor(CLIFF))
+        painter.fillRect(QRectF(left, -0.5, width, depth + 0.6), shade)
+    rim = [(-0.5, -0.42), (-0.33, -0.38), (-0.2, -0.44), (0.02, -0.36), (0.2, -0.43), (0.36, -0.38)]
+    painter.fillPath(path([(-0.5, -0.5), *rim, (0.5, -0.42), (0.5, -0.5)], True), QColor("#e3b58a"))
 
 
-def _flag(painter: QPainter) -> None:
-    painter.fillPath(path([(-0.17, -0.32), (0.3, -0.14), (-0.17, 0.06)], True), QColor("#14915a"))
-    painter.strokePath(path([(-0.17, -0.32), (-0.17, 0.32)]), pen(INK, 0.06))
+def goal(painter: QPainter) -> None:
+    tile = rounded(CELL.adjusted(0.04, 0.04, -0.04, -0.04), 0.1)
+    painter.fillPath(tile, QColor(GOAL))
+    painter.strokePath(tile, pen(CHALK, 0.06))
+    painter.fillPath(path([(-0.17, -0.32), (0.32, -0.13), (-0.17, 0.08)], True), CHALK)
+    painter.strokePath(path([(-0.17, -0.3), (-0.17, 0.3)]), pen(CHALK, 0.08))
 
 
-def terrain(painter: QPainter, kind: int, theme: Theme) -> None:
+def start(painter: QPainter) -> None:
+    tile = rounded(CELL.adjusted(0.05, 0.05, -0.05, -0.05), 0.2)
+    painter.fillPath(tile, CHALK)
+    painter.strokePath(tile, pen(INK, 0.1))
+    painter.fillPath(letters("S", 0.56), INK)
+
+
+def terrain(painter: QPainter, kind: int) -> None:
     """What tells a kind of cell apart, besides its colour."""
     if kind == Kind.WALL:
-        _bricks(painter, theme)
+        _hatching(painter)
     elif kind == Kind.CLIFF:
-        _crags(painter)
+        rock_face(painter)
     elif kind == Kind.GOAL:
-        _flag(painter)
-    elif kind == Kind.HOLE:
-        painter.fillPath(disc(0.38), QColor("#77808d"))
-        painter.fillPath(disc(0.33, 0, 0.03), QColor("#05070a"))
+        goal(painter)
     elif kind == Kind.START:
-        badge(painter, "S", -0.32, 0.32, CHALK, INK)
+        start(painter)
+    elif kind == Kind.HOLE:
+        painter.fillPath(disc(0.38), QColor("#8d96a3"))
+        painter.fillPath(disc(0.33, 0, 0.03), QColor("#05070a"))
     elif kind == Kind.JUMP:
         painter.strokePath(disc(0.42), pen(CHALK, 0.08))
         painter.strokePath(disc(0.42), pen(JUMP, 0.05))
     elif kind == Kind.EXIT:
-        frame = QPainterPath()
-        frame.addRect(CELL.adjusted(0.1, 0.1, -0.1, -0.1))
+        frame = rounded(CELL.adjusted(0.1, 0.1, -0.1, -0.1), 0)
         painter.strokePath(frame, pen(CHALK, 0.07))
         painter.strokePath(frame, pen(JUMP, 0.04))
 
 
-def start_frame(painter: QPainter) -> None:
-    """The start, in a cell too small for a letter."""
-    for inset, colour in ((0.06, INK), (0.16, CHALK)):
-        painter.setPen(QPen(colour, 0.12, j=Qt.PenJoinStyle.MiterJoin))
-        painter.drawRect(CELL.adjusted(inset, inset, -inset, -inset))
+def tile(painter: QPainter, kind: int, theme: Theme) -> None:
+    """A whole cell of some kind, for an icon or a key."""
+    if kind != Kind.START:
+        painter.fillRect(CELL, QColor(ground(kind, theme)))
+    terrain(painter, kind)
+    if theme.dark and kind in (Kind.WALL, Kind.CLIFF):
+        painter.strokePath(rounded(CELL, 0), pen(theme.muted, 0.05))
 
 
-def badge(painter: QPainter, text: str, x: float, y: float, paper: QColor, ink: QColor) -> None:
-    """A label in a corner. It grows towards the middle."""
-    writing = letters(text, 0.15)
-    width = max(writing.boundingRect().width() + 0.1, 0.28)
-    if x:
-        x -= math.copysign(width - 0.28, x) / 2
-    plate = QPainterPath()
-    plate.addRoundedRect(QRectF(x - width / 2, y - 0.14, width, 0.28), 0.14, 0.14)
+def to_corner(painter: QPainter, right: int, down: int, size: float) -> None:
+    """From here on, a cell's worth of drawing fills a square of that side in a corner."""
+    painter.translate(right * (0.49 - size / 2), down * (0.49 - size / 2))
+    painter.scale(size, size)
+
+
+def badge(painter: QPainter, text: str, widest: float, paper: QColor, growth: int = 0) -> None:
+    """A label as high as a cell. It grows to the right, to the left, or for 0 both ways."""
+    writing = letters(text, 0.56)
+    width = max(writing.boundingRect().width() + 0.36, 1.0)
+    shrinking = min(widest / width, 1.0)
+    painter.translate(growth * (width * shrinking - 1) / 2, 0)
+    painter.scale(shrinking, shrinking)
+    plate = rounded(QRectF(-width / 2, -0.47, width, 0.94), 0.3)
     painter.fillPath(plate, paper)
-    painter.strokePath(plate, pen(faded(ink, 0.5), 0.012))
-    painter.fillPath(writing.translated(x, y), ink)
+    painter.strokePath(plate, pen(faded(INK, 0.45), 0.04))
+    painter.fillPath(writing, INK)
 
 
-def wind(painter: QPainter, direction: Direction, strength: int, badge: float) -> None:
-    """A chevron for each unit of strength: on a badge of that size in a corner, or across the cell."""
-    painter.save()
-    small = not badge
-    if badge:
-        painter.translate(0.49 - badge / 2, badge / 2 - 0.49)
-        painter.scale(badge, badge)
-        painter.fillPath(disc(0.5), QColor(WIND))
-    count = strength if strength <= 3 else 1
-    for place in range(count):
-        x = (place - (count - 1) / 2) * 0.22 + (0.24 if strength > 3 else 0)
-        chevron = facing(
-            path([(x - 0.09, -0.22), (x + 0.09, 0), (x - 0.09, 0.22)]),
-            direction.down,
-            direction.right,
+_WIND_LANES = {1: (-0.3,), 2: (-0.3, 0.3), 3: (-0.38, -0.22, 0.3)}
+
+
+def wind(
+    painter: QPainter,
+    direction: Direction,
+    strength: int,
+    width: float,
+    lanes: Iterable[float] = (),
+) -> None:
+    """A wavy arrow for each cell that it carries the agent, up to three."""
+    streaks = QPainterPath()
+    for lane in lanes or _WIND_LANES[min(strength, 3)]:
+        head = max(0.07, 1.7 * width)
+        streaks.moveTo(-0.42, lane)
+        streaks.cubicTo(-0.2, lane + 0.17, -0.05, lane - 0.17, 0.2, lane - 0.02)
+        streaks.quadTo(0.26, lane, 0.42, lane)
+        streaks.addPath(
+            path([(0.42 - 1.4 * head, lane - head), (0.42, lane), (0.42 - 1.4 * head, lane + head)])
         )
-        if small:
-            painter.strokePath(chevron, pen(faded(CHALK, 0.8), 0.16))
-        painter.strokePath(chevron, pen(WIND if small else CHALK, 0.09))
-    if strength > 3:
-        figure = letters(str(strength), 0.38, -0.13 * direction.right, -0.13 * direction.down)
-        painter.fillPath(figure, QColor(WIND) if small else CHALK)
-    painter.restore()
+    streaks = facing(streaks, direction.down, direction.right)
+    painter.strokePath(streaks, pen(faded(CHALK, 0.6), 2.2 * width))
+    painter.strokePath(streaks, pen(WIND, width))
 
 
-def thin_wall(painter: QPainter, below: bool, theme: Theme, width: float = 0.11) -> None:
-    edge, length = 0.555 - width, 1 + 0.11
-    bar = QRectF(-0.555, edge, length, width) if below else QRectF(edge, -0.555, width, length)
-    painter.fillRect(bar, QColor(theme.text if theme.dark else INK))
+def thin_wall(painter: QPainter, below: bool, theme: Theme, width: float) -> None:
+    edge, length = 0.545 - width, 1.09
+    bar = QRectF(-0.545, edge, length, width) if below else QRectF(edge, -0.545, width, length)
+    painter.fillRect(bar, QColor(theme.wall))
 
 
 def agent(painter: QPainter, centre: QPointF, radius: float) -> None:
-    body = disc(radius, centre.x(), centre.y())
-    painter.strokePath(body, pen(faded(INK, 0.5), radius * 0.55))
-    painter.strokePath(body, pen(CHALK, radius * 0.4))
-    painter.fillPath(body, QColor(AGENT))
+    """Its rim lies within the radius."""
+    for share, colour in (1.0, INK), (0.9, CHALK), (0.7, QColor(AGENT)):
+        painter.fillPath(disc(share * radius, centre.x(), centre.y()), colour)
 
 
 def haloed(
@@ -197,9 +244,19 @@ def haloed(
 ) -> None:
     """A line that can be seen on any colour."""
     halo = INK if QColor(colour).lightness() > 200 else CHALK
-    style = Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine
-    painter.strokePath(line, pen(faded(halo, 0.7), width + 2))
-    painter.strokePath(line, pen(colour, width, style))
+    core = pen(colour, width)
+    if dashed:
+        core.setDashPattern([1.2, 2.0])
+    painter.strokePath(line, pen(faded(halo, 0.85), width + 2))
+    painter.strokePath(line, core)
+
+
+def greedy_line(painter: QPainter, line: QPainterPath, width: float) -> None:
+    haloed(painter, line, CHALK, width)
+
+
+def optimal_line(painter: QPainter, line: QPainterPath, width: float) -> None:
+    haloed(painter, line, OPTIMAL, width, dashed=True)
 
 
 def arrowhead(painter: QPainter, line: QPainterPath, size: float, colour: QColor | str) -> None:
