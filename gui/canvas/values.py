@@ -1,228 +1,188 @@
-"""What has been learned, drawn on a grid. Detail follows zoom: numbers, then arrows, then colour alone."""
+"""What has been learned, as the colours of cells, wedges and arrows."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
-from engine.arrays import Integers
+from engine.arrays import Flags, Integers
 from engine.charts.overlays import Overlay
-from engine.wording import signed
-from engine.worlds.grid import LEAVING, Grid, Kind
+from engine.worlds.grid import Kind
 from engine.worlds.moves import Direction
 from engine.worlds.shapes import Box
 from gui.canvas import shapes
-from gui.canvas.colours import LEVELS, is_light
-from gui.canvas.projection import Projection
-from gui.canvas.scene import ARROW_LEVELS, Scene, arrow_levels
-from gui.canvas.sprites import SpriteStamper, Stamper
-from gui.canvas.terrain import ground_colours
+from gui.canvas.cell_layout import CellLayout, Detail
+from gui.canvas.colours import FAR_BELOW, LEVELS
+from gui.canvas.frame import Frame
+from gui.canvas.sprites import SpriteStamper
 from gui.theme import Theme, faded
 
-ARROWS_FROM = 5
-EVERY_ARROW_FROM = 22
-WEDGES_FROM = 12
-NUMBERS_FROM = 44
-WEDGE_NUMBERS_FROM = 56
-_MOST_DETAILED_CELLS = 2600
-_MOST_NUMBERS = 700
 _MOST_RECTANGLES = 12_000
+_COARSENESS = 4
+"""An action's colour is one of every so many levels, so that there are few sprites."""
+_SHADES = LEVELS // _COARSENESS
+_UNTOUCHED, _FAR_BELOW, _GREEDY = range(_SHADES, _SHADES + 3)
+_LOOKS = _GREEDY + 1
+_SIZES = 12
+_NARROWEST_GAP, _WIDEST_GAP = 0.01, 2.0
+"""Those of the largest and the smallest arrow, as shares of the largest value."""
 
 
-def _significant(text: str) -> int:
-    return len("".join(filter(str.isdigit, text.partition("e")[0])).lstrip("0"))
+def paint_colours(painter: QPainter, frame: Frame) -> None:
+    box = frame.box
+    if isinstance(frame.stamper, SpriteStamper) or len(frame.colours) > _MOST_RECTANGLES:
+        pixels = np.ascontiguousarray(frame.colours, np.uint32)
+        image = QImage(pixels.data, box.columns, box.rows, QImage.Format.Format_RGB32)
+        painter.drawImage(frame.projection.rect(box), image)
+    else:
+        for cell, colour in zip(box.cells, frame.colours.tolist(), strict=True):
+            painter.fillRect(frame.projection.rect(Box(*cell, 1, 1)), QColor(colour))
+    if frame.layout.detail is Detail.WEDGES:
+        _paint_wedges(painter, frame)
 
 
-def cell_text(value: float, width: int) -> str:
-    """As many digits as fit in about that many characters."""
-    if not np.isfinite(value):
-        return signed(value)
-    texts = [signed(value, digits) for digits in (3, 2, 1)]
-    if abs(value) >= 1e4:
-        scale, unit = next(
-            (s, u) for s, u in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")) if abs(value) >= s
-        )
-        texts = [signed(value / scale, digits) + unit for digits in (3, 2)]
-    texts += [text.replace("0.", ".", 1) for text in texts if abs(value) < 1]
-    fitting = [text for text in texts if len(text) <= width]
-    return max(fitting, key=_significant, default=min(texts, key=len))
+def _shades(frame: Frame) -> Integers:
+    """Cells by actions: the step of the scale, or _UNTOUCHED."""
+    overlay, scale = frame.scene.overlay, frame.scene.scale
+    assert overlay is not None
+    changed = frame.in_view(overlay.changed_actions)
+    if scale is None or overlay.by_action is None:
+        return np.full(changed.shape, _UNTOUCHED)
+    values = frame.in_view(overlay.by_action)
+    shades = scale.levels(values) // _COARSENESS
+    if frame.layout.detail is Detail.ARROWS:
+        shades = np.where(scale.is_far_below(values), _FAR_BELOW, shades)
+    return np.where(changed & ~np.isnan(values), shades, _UNTOUCHED)
 
 
-class ValuePainter:
-    """For one frame."""
+def _palette(frame: Frame) -> Integers:
+    """ARGB by shade."""
+    scale = frame.scene.scale
+    steps = scale.table[_COARSENESS // 2 :: _COARSENESS] if scale else np.zeros(_SHADES, np.uint32)
+    return np.append(steps, np.array([QColor(frame.theme.floor).rgba(), FAR_BELOW], np.uint32))
 
-    def __init__(
-        self,
-        painter: QPainter,
-        stamper: Stamper,
-        projection: Projection,
-        area: QRectF,
-        scene: Scene,
-        theme: Theme,
-    ) -> None:
-        assert isinstance(scene.world, Grid)
-        self.painter = painter
-        self.stamper = stamper
-        self.projection = projection
-        self.scene = scene
-        self.theme = theme
-        self.grid = scene.world
-        self.box = projection.visible(area, self.grid.shape)
-        self.states = (
-            np.arange(self.grid.state_count).reshape(self.grid.shape)[self.box.slices].ravel()
-        )
-        self.centres = projection.centres(self.box).reshape(-1, 2)
-        self.colours = scene.colours(ground_colours(self.grid, theme))[self.states]
-        self.live = scene.live[self.states]
-        kinds = self.grid.kinds.ravel()[self.states]
-        self.choosing = self.live & ~np.isin(kinds, LEAVING)
-        self.exits = self.live & (kinds == Kind.EXIT)
-        self.detailed = len(self.states) <= _MOST_DETAILED_CELLS
-        overlay = scene.overlay
-        wedges = scene.options.wedges and overlay is not None and overlay.by_action is not None
-        self.wedges = wedges and self.detailed and projection.size >= WEDGES_FROM
-        each = len(self.grid.directions) if self.wedges else 1
-        room = WEDGE_NUMBERS_FROM * (1 if each <= 4 else 1.9) if self.wedges else NUMBERS_FROM
-        self.numbers = (
-            scene.options.numbers
-            and projection.size >= room
-            and each * len(self.states) <= _MOST_NUMBERS
-        )
 
-    def paint_colours(self) -> None:
-        box, painter = self.box, self.painter
-        if isinstance(self.stamper, SpriteStamper) or len(self.states) > _MOST_RECTANGLES:
-            pixels = np.ascontiguousarray(self.colours, np.uint32)
-            image = QImage(pixels.data, box.columns, box.rows, QImage.Format.Format_RGB32)
-            painter.drawImage(self.projection.rect(box), image)
+def wedge_colours(frame: Frame) -> Integers:
+    """Cells by actions: ARGB."""
+    return _palette(frame)[_shades(frame)]
+
+
+def _paint_wedges(painter: QPainter, frame: Frame) -> None:
+    directions, palette = frame.grid.directions, _palette(frame)
+
+    def draw(painter: QPainter, key: int) -> None:
+        action, shade = divmod(key, _LOOKS)
+        outline = shapes.wedge(directions[action], len(directions))
+        painter.fillPath(outline, QColor(int(palette[shade])))
+        painter.strokePath(outline, shapes.pen(faded(frame.theme.paper, 0.45), 0.012))
+
+    keys = np.arange(len(directions)) * _LOOKS + _shades(frame)
+    name = "wedges", directions, int(palette[0])
+    frame.stamp(painter, name, draw, np.where(_choosing(frame)[:, None], keys, -1))
+
+
+def arrow_shape(layout: CellLayout, way: Direction, share: float = 1.0) -> QPainterPath:
+    """An action's arrow, at a share of its full size. Staying put is a dot."""
+    if not (way.down or way.right):
+        below, radius = layout.stay
+        return shapes.disc(radius * share, 0, below)
+    inner, outer, half = layout.arrow(way)
+    spare = (1 - share) * (outer - inner)
+    return shapes.triangle(way, inner + 0.4 * spare, outer - 0.6 * spare, half * share)
+
+
+def paint_valued_arrow(
+    painter: QPainter, shape: QPainterPath, argb: int, line: float, rim: float = 0.55
+) -> None:
+    painter.fillPath(shape, QColor(argb))
+    painter.strokePath(
+        shape, shapes.pen(shapes.CHALK if argb == FAR_BELOW else faded(shapes.INK, rim), line)
+    )
+
+
+def paint_untouched_arrow(
+    painter: QPainter, shape: QPainterPath, theme: Theme, line: float
+) -> None:
+    painter.strokePath(shape, shapes.pen(faded(theme.muted, 0.65), line))
+
+
+def paint_chosen_arrow(painter: QPainter, shape: QPainterPath, theme: Theme, line: float) -> None:
+    """In the dark its cell may be dark too."""
+    if theme.dark:
+        painter.strokePath(shape, shapes.pen(faded(shapes.CHALK, 0.55), 1.6 * line))
+    painter.fillPath(shape, shapes.INK)
+
+
+def _sizes(frame: Frame, overlay: Overlay) -> Integers:
+    """The further an action is behind the best, the smaller, on a scale of ratios so that a fall fits too."""
+    q, values = frame.in_view(overlay.q), overlay.tables.values
+    largest = np.abs(values[np.isfinite(values)]).max(initial=0.0) or 1.0
+    with np.errstate(all="ignore"):
+        gaps = (q.max(axis=-1, keepdims=True) - q) / largest
+        shares = np.log(gaps / _WIDEST_GAP) / np.log(_NARROWEST_GAP / _WIDEST_GAP)
+    return np.asarray(np.clip(np.nan_to_num(shares), 0, 1) * (_SIZES - 1), np.int64)
+
+
+def _choosing(frame: Frame) -> Flags:
+    return np.asarray(frame.live & (frame.kinds != Kind.EXIT))
+
+
+def _every_arrow(painter: QPainter, frame: Frame, overlay: Overlay) -> None:
+    directions, layout, palette = frame.grid.directions, frame.layout, _palette(frame)
+    line, rim = max(0.013, 0.8 / frame.size), min(frame.size / 90, 0.55)
+
+    def draw(painter: QPainter, key: int) -> None:
+        rest, size = divmod(key, _SIZES)
+        action, look = divmod(rest, _LOOKS)
+        way = directions[action]
+        if look == _GREEDY:
+            paint_chosen_arrow(painter, arrow_shape(layout, way), frame.theme, line)
+        elif look == _UNTOUCHED:
+            paint_untouched_arrow(painter, arrow_shape(layout, way, 0.4), frame.theme, line)
         else:
-            for cell, colour in zip(box.cells, self.colours.tolist(), strict=True):
-                painter.fillRect(self.projection.rect(Box(*cell, 1, 1)), QColor(colour))
-        if self.wedges and self.scene.overlay:
-            self._paint_wedges(self.scene.overlay)
+            share = 0.95 if look == _FAR_BELOW else 0.42 + 0.46 * size / (_SIZES - 1)
+            paint_valued_arrow(
+                painter, arrow_shape(layout, way, share), int(palette[look]), line, rim
+            )
 
-    def _wedge_levels(self, overlay: Overlay) -> Integers:
-        """States by actions. LEVELS stands for no colour."""
-        assert overlay.by_action is not None
-        values, scale = overlay.by_action[self.states], self.scene.scale
-        known = overlay.tried[self.states] & np.isfinite(values)
-        return (
-            np.where(known, scale.levels(values), LEVELS)
-            if scale
-            else np.full(values.shape, LEVELS)
-        )
+    shades, changed = _shades(frame), frame.in_view(overlay.changed_actions)
+    looks = np.where(frame.in_view(overlay.greedy) & changed, _GREEDY, shades)
+    sizes = np.where(looks < _SHADES, _sizes(frame, overlay), 0)
+    keys = (np.arange(len(directions)) * _LOOKS + looks) * _SIZES + sizes
+    shown = _choosing(frame) & changed.any(axis=1)
+    name = "arrows", directions, layout, int(palette[0])
+    frame.stamp(painter, name, draw, np.where(shown[:, None], keys, -1))
 
-    def _wedge_table(self) -> Integers:
-        table = self.scene.scale.table if self.scene.scale else np.zeros(LEVELS, np.uint32)
-        return np.append(table, np.uint32(QColor(self.theme.floor).rgba()))
 
-    def _paint_wedges(self, overlay: Overlay) -> None:
-        directions = self.grid.directions
-        table = self._wedge_table()
-        levels = self._wedge_levels(overlay)
-        for action, direction in enumerate(directions):
+def _chosen_arrows(painter: QPainter, frame: Frame, chosen: Flags, shown: Flags) -> None:
+    """One picture a cell. Where several actions share the choice, their arrows are smaller."""
+    directions, layout = frame.grid.directions, frame.layout
 
-            def draw(painter: QPainter, level: int, way: Direction = direction) -> None:
-                outline = shapes.wedge(way, len(directions))
-                painter.fillPath(outline, QColor(int(table[level])))
-                painter.strokePath(outline, shapes.pen(faded(self.theme.paper, 0.45), 0.012))
-
-            name = "wedge", direction, len(directions), int(table[0]), self.theme
-            keys = np.where(self.live & ~self.exits, levels[:, action] & ~1, -1)
-            self.stamper.stamp(self.painter, self.projection, name, draw, keys, self.centres)
-
-    def paint_arrows(self) -> None:
-        overlay = self.scene.overlay
-        if overlay is None or self.projection.size < ARROWS_FROM:
-            return
-        if self.detailed and self.projection.size >= EVERY_ARROW_FROM and not self.wedges:
-            self._every_arrow(overlay)
-        else:
-            self._greedy_arrows(overlay)
-
-    def _every_arrow(self, overlay: Overlay) -> None:
-        """Untried actions are hollow heads, and those that are not greedy are faint."""
-        directions, inner = self.grid.directions, 0.23 if self.numbers else 0.08
-        girth = 1.0 if len(directions) <= 4 else 0.78
-
-        def draw(painter: QPainter, key: int) -> None:
-            rest, light = divmod(key, 2)
-            rest, tried = divmod(rest, 2)
-            action, level = divmod(rest, ARROW_LEVELS + 1)
-            share, ink = level / ARROW_LEVELS, shapes.INK if light else shapes.CHALK
-            outer = inner + (0.46 - inner) * (0.35 + 0.65 * share)
-            if tried:
-                weight = 1 if share == 1 else 0.4 + 0.35 * share
-                shape = shapes.arrow(directions[action], inner, outer, girth * weight)
-                painter.fillPath(shape, faded(ink, 1 if share == 1 else 0.5))
+    def draw(painter: QPainter, key: int) -> None:
+        ways = [way for action, way in enumerate(directions) if key >> action & 1]
+        for way in ways:
+            shape = arrow_shape(
+                layout, way, 1.0 if len(ways) == 1 or layout.detail is Detail.WEDGES else 0.7
+            )
+            if layout.detail is Detail.GREEDY and len(ways) == 1 and (way.down or way.right):
+                shape = shapes.triangle(way, -0.24, 0.36, 0.26)
+            if layout.detail is Detail.GREEDY:
+                painter.fillPath(shape, faded(shapes.INK, 0.75))
             else:
-                head = shapes.arrow(directions[action], 0.39 - 0.1 * girth, 0.39, 0.65 * girth)
-                painter.strokePath(
-                    head, shapes.pen(faded(ink, 0.35), max(0.016, 0.8 / self.projection.size))
-                )
+                paint_chosen_arrow(painter, shape, frame.theme, 0.8 / frame.size)
 
-        levels = arrow_levels(overlay.q[self.states], overlay.greedy[self.states])
-        keys = (np.arange(len(directions)) * (ARROW_LEVELS + 1) + levels) * 2 + overlay.tried[
-            self.states
-        ]
-        keys = np.where(self.choosing[:, None], keys * 2 + is_light(self.colours)[:, None], -1)
-        centres = np.repeat(self.centres, len(directions), axis=0)
-        self.stamper.stamp(
-            self.painter, self.projection, (directions, inner), draw, keys.ravel(), centres
-        )
+    sets = frame.in_view(chosen) @ (1 << np.arange(len(directions), dtype=np.int16))
+    frame.stamp(
+        painter, ("chosen", directions, layout), draw, np.where(shown & _choosing(frame), sets, -1)
+    )
 
-    def _greedy_arrows(self, overlay: Overlay) -> None:
-        """One picture a cell, with all its greedy actions."""
-        directions, wedges, numbers = self.grid.directions, self.wedges, self.numbers
 
-        def draw(painter: QPainter, key: int) -> None:
-            chosen = [
-                direction for action, direction in enumerate(directions) if key >> 1 >> action & 1
-            ]
-            for direction in chosen:
-                span = (
-                    (0.02, 0.17, 0.75)
-                    if numbers
-                    else (-0.4, 0.44, 2.6)
-                    if len(chosen) == 1
-                    else (0, 0.46, 1.5)
-                )
-                span = (0.0, 0.34, 1.2) if wedges and not numbers else span
-                painter.fillPath(
-                    shapes.arrow(direction, *span), shapes.INK if key & 1 else shapes.CHALK
-                )
-
-        sets = overlay.greedy[self.states] @ (1 << np.arange(len(directions)))
-        known = self.choosing & overlay.known[self.states]
-        keys = np.where(known, sets * 2 + is_light(self.colours), -1)
-        self.stamper.stamp(
-            self.painter, self.projection, (directions, wedges, numbers), draw, keys, self.centres
-        )
-
-    def paint_numbers(self) -> None:
-        overlay, painter, size = self.scene.overlay, self.painter, self.projection.size
-        if overlay is None or not self.numbers:
-            return
-        shown = self.live & overlay.known[self.states]
-        spots = self.centres[shown]
-        values = overlay.values[self.states][shown]
-        light = is_light(self.colours)[shown]
-        if self.wedges and overlay.by_action is not None:
-            ways = np.array([(d.right, d.down) for d in self.grid.directions]) * (0.29, 0.35)
-            shown = self.live[:, None] & overlay.tried[self.states]
-            offsets = np.where(self.exits[:, None, None], 0.0, ways * size)
-            spots = (self.centres[:, None] + offsets)[shown]
-            values = overlay.by_action[self.states][shown]
-            light = is_light(self._wedge_table()[self._wedge_levels(overlay)])[shown]
-        digits = 5 if self.wedges or size >= 76 else 4
-        share = 0.095 if self.wedges and len(self.grid.directions) > 4 else 0.74 / digits
-        painter.save()
-        font = painter.font()
-        font.setPixelSize(max(round(min(size * share, 22)), 9))
-        painter.setFont(font)
-        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
-        for (x, y), value, on_light in zip(
-            spots.tolist(), values.tolist(), light.tolist(), strict=True
-        ):
-            painter.setPen(shapes.INK if on_light else shapes.CHALK)
-            painter.drawText(QRectF(x, y, 0, 0), flags, cell_text(value, digits))
-        painter.restore()
+def paint_arrows(painter: QPainter, frame: Frame) -> None:
+    scene, detail = frame.scene, frame.layout.detail
+    overlay = scene.overlay
+    if overlay is None or detail is Detail.NONE:
+        return
+    if scene.followed is not None:
+        _chosen_arrows(painter, frame, scene.followed, frame.live)
+    elif detail is Detail.ARROWS:
+        _every_arrow(painter, frame, overlay)
+    else:
+        _chosen_arrows(painter, frame, overlay.greedy, frame.in_view(overlay.changed))
