@@ -9,14 +9,12 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from engine.mdp.routes import likeliest_route
 from engine.wording import signed
 from engine.worlds.graph import Graph, Transition
 from gui.canvas import shapes
-from gui.canvas.colours import is_light
 from gui.canvas.projection import Projection
 from gui.canvas.scene import Scene
-from gui.canvas.values import cell_text
+from gui.canvas.spelling import cell_text
 from gui.theme import Theme
 
 MOST_STATES, _MOST_LINKS = 600, 2500
@@ -127,7 +125,7 @@ def layout_of(graph: Graph) -> Layout:
     return Layout(
         [placed(*place) for place in places],
         [link._replace(end=placed(*link.end)) for link in links[:_MOST_LINKS]],
-        (bottom - top, width),
+        (float(bottom - top), float(width)),
     )
 
 
@@ -190,7 +188,9 @@ def _paint_link(
     chooses = len(scene.world.action_names(link.state)) > 1
     tried = bool(overlay and overlay.tried[link.state, link.action])
     greedy = bool(overlay and tried and chooses and overlay.greedy[link.state, link.action])
-    lit = [h.role for h in scene.highlights if h.state == link.state and link.action in h.actions]
+    lit = [
+        h.role for h in scene.step.highlights if h.state == link.state and link.action in h.actions
+    ]
     colour = (
         theme.of_role(lit[-1]) if lit else QColor(theme.text) if greedy else QColor(theme.muted)
     )
@@ -201,7 +201,7 @@ def _paint_link(
     if link.ends:
         painter.fillRect(
             QRectF(end - QPointF(0.1, 0.1) * size, end + QPointF(0.1, 0.1) * size),
-            QColor(theme.wall),
+            QColor(theme.muted),
         )
     if size < 36:
         if abs(end.x() - start.x()) <= 2.5 * size and chooses and size > 14:
@@ -241,24 +241,27 @@ def paint_graph(painter: QPainter, projection: Projection, scene: Scene, theme: 
         if scene.truth and overlay and scene.options.not_optimal
         else None
     )
-    routes = [(scene.truth.route, "#0a8f4f")] if scene.truth and scene.options.optimal_route else []
-    if scene.run_state and overlay and scene.options.greedy_path:
-        routes.append((likeliest_route(scene.run_state.mdp, overlay.greedy), "#d81b74"))
+    optimal, greedy = (
+        {state for route in routes for state in route.states}
+        for routes in (scene.optimal_routes, scene.greedy_routes)
+    )
     font.setPixelSize(round(min(max(size * 0.22, 10), 26)))
     painter.setFont(font)
-    for state, (centre, light) in enumerate(zip(centres, is_light(colours).tolist(), strict=False)):
+    for state, centre in enumerate(centres):
         circle, name = shapes.disc(_RADIUS * size, centre.x(), centre.y()), graph.states[state]
         painter.fillPath(circle, QColor(int(colours[state])))
         painter.strokePath(circle, shapes.pen(theme.muted, 1))
-        for ring, (route, colour) in enumerate(routes, 1):
-            if state in route.states:
-                painter.strokePath(
-                    shapes.disc(_RADIUS * size + 4 * ring, centre.x(), centre.y()),
-                    shapes.pen(colour, 2.5),
-                )
+        if state in optimal:
+            shapes.optimal_line(
+                painter, shapes.disc(_RADIUS * size + 4, centre.x(), centre.y()), 2.5
+            )
+        if state in greedy:
+            shapes.greedy_line(
+                painter, shapes.disc(_RADIUS * size + 9, centre.x(), centre.y()), 2.5
+            )
         if flawed is not None and flawed[state]:
             painter.fillPath(
-                shapes.disc(size / 10, centre.x() + 0.3 * size, centre.y() - 0.3 * size),
+                shapes.disc(size / 10, centre.x() - 0.3 * size, centre.y() - 0.3 * size),
                 QColor("#e5252a"),
             )
         if size >= 24:
@@ -267,7 +270,12 @@ def paint_graph(painter: QPainter, projection: Projection, scene: Scene, theme: 
             )
             if overlay and overlay.known[state] and scene.options.numbers and size >= 36:
                 text += f"\n{cell_text(overlay.values[state], 5)}"
-            _write(painter, centre, text, shapes.INK if light else shapes.CHALK)
+            _write(
+                painter,
+                centre,
+                text,
+                shapes.INK if overlay and scene.coloured[state] else theme.text,
+            )
             if name in graph.start:
                 _write(painter, centre + QPointF(0, (_RADIUS + 0.2) * size), "start", theme.muted)
     painter.restore()
