@@ -1,23 +1,26 @@
 """A whole scene, layer upon layer."""
 
 from collections.abc import Callable
+from functools import cached_property
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.worlds.grid import Grid
 from engine.worlds.shapes import Box
 from engine.worlds.world import World
-from gui.canvas import graphs, marks, shapes
-from gui.canvas.colours import bar_width, paint_bar
+from gui.canvas import graphs, marks, shapes, terrain, values
+from gui.canvas.callouts import Callout, callouts_of, paint_callout
+from gui.canvas.frame import Frame
+from gui.canvas.numbers import Number, numbers_of, paint_numbers, paint_plates
+from gui.canvas.paths import paint_paths
 from gui.canvas.projection import Projection
 from gui.canvas.scene import Scene
 from gui.canvas.sprites import Stamper
-from gui.canvas.terrain import paint_terrain
-from gui.canvas.values import ValuePainter
 from gui.theme import Theme
 
-_MARGIN = 6
+_OVERHANG = 9
+"""The agent, a start and a goal may reach this many pixels past the world's edge."""
 
 
 def extent(world: World) -> tuple[float, float]:
@@ -25,17 +28,89 @@ def extent(world: World) -> tuple[float, float]:
     return world.shape if isinstance(world, Grid) else graphs.layout_of(world).shape
 
 
-def world_area(area: QRectF, bar: float) -> QRectF:
-    return area.adjusted(_MARGIN, _MARGIN, -max(bar, _MARGIN), -_MARGIN)
+class Painting:
+    """A frame's layers, from the bottom up. They paint in pixels."""
+
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
+        self._on_grid = isinstance(frame.scene.world, Grid)
+
+    @cached_property
+    def _labels(self) -> tuple[list[Number], list[Callout]]:
+        """A number that a callout could not avoid is left out, so that none is half covered."""
+        numbers = numbers_of(self.frame) if self._on_grid else []
+        callouts = callouts_of(self.frame, numbers)
+        for room in (callout.room for callout in callouts):
+            numbers = [number for number in numbers if not number.plate.intersects(room)]
+        return numbers, callouts
+
+    @property
+    def numbers(self) -> list[Number]:
+        return self._labels[0]
+
+    @property
+    def callouts(self) -> list[Callout]:
+        return self._labels[1]
+
+    def _begin(self, painter: QPainter, overhang: float = 0.0) -> None:
+        """Only a world that is partly out of view is clipped, since SVG's viewers differ on clips."""
+        frame = self.frame
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(frame.font)
+        whole = QRectF(
+            frame.projection.point(0, 0), frame.projection.point(*extent(frame.scene.world))
+        )
+        if not frame.area.adjusted(-1, -1, 1, 1).contains(whole):
+            painter.setClipRect(frame.area.adjusted(-overhang, -overhang, overhang, overhang))
+
+    def ground(self, painter: QPainter) -> None:
+        """All that passes under the numbers."""
+        frame = self.frame
+        self._begin(painter)
+        if not self._on_grid:
+            graphs.paint_graph(painter, frame.projection, frame.scene, frame.theme)
+            return
+        values.paint_colours(painter, frame)
+        terrain.paint_terrain(painter, frame)
+        painter.setPen(shapes.pen(frame.theme.line, 1))
+        painter.drawRect(
+            frame.projection.rect(Box(0, 0, *frame.grid.shape)).adjusted(-0.5, -0.5, 0.5, 0.5)
+        )
+        marks.paint_unreachable(painter, frame)
+        paint_paths(painter, frame)
+        paint_plates(painter, self.numbers)
+
+    def arrows(self, painter: QPainter) -> None:
+        if self._on_grid:
+            self._begin(painter)
+            values.paint_arrows(painter, self.frame)
+            marks.paint_findings(painter, self.frame)
+
+    def marks(self, painter: QPainter) -> None:
+        self._begin(painter, 0 if self.frame.size > 4 * _OVERHANG else _OVERHANG)
+        if self._on_grid:
+            terrain.paint_signs(painter, self.frame)
+        marks.paint_marks(painter, self.frame)
+        paint_numbers(painter, self.frame, self.numbers)
+
+    def labels(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for callout in self.callouts:
+            paint_callout(painter, self.frame, callout)
+
+    def paint(self, painter: QPainter) -> None:
+        for layer in LAYERS:
+            painter.save()
+            layer(self, painter)
+            painter.restore()
 
 
-def locator(world: World, projection: Projection) -> marks.Locator:
-    if isinstance(world, Grid):
-        return lambda state: projection.centre(world.cell(state))
-    places = graphs.layout_of(world).places
-    return lambda state: (
-        projection.point(*places[state]) if state < len(places) else QPointF(-1e4, -1e4)
-    )
+LAYERS: tuple[Callable[[Painting, QPainter], None], ...] = (
+    Painting.ground,
+    Painting.arrows,
+    Painting.marks,
+    Painting.labels,
+)
 
 
 def paint_scene(
@@ -43,50 +118,15 @@ def paint_scene(
     area: QRectF,
     scene: Scene,
     theme: Theme,
-    projection: Projection | None = None,
     stamper: Stamper | None = None,
-    terrain: Callable[[], None] | None = None,
-    glide: float = 1.0,
-    with_bar: bool = True,
-) -> None:
-    """Without a projection the world is fitted to the area. `terrain` paints a cached copy of that layer."""
-    world = scene.world
-    bar = bar_width(painter.fontMetrics()) if with_bar else 0
-    projection = projection or Projection.fitting(*extent(world), world_area(area, bar))
-    stamper, beside_bar = stamper or Stamper(), area.adjusted(0, 0, -bar, 0)
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setClipRect(beside_bar)
-    if isinstance(world, Grid):
-        values = ValuePainter(painter, stamper, projection, beside_bar, scene, theme)
-        if values.box.rows and values.box.columns:
-            values.paint_colours()
-            if terrain:
-                terrain()
-            else:
-                paint_terrain(painter, stamper, projection, beside_bar, world, theme)
-            values.paint_arrows()
-            painter.setPen(shapes.pen(theme.line, 1))
-            painter.drawRect(
-                projection.rect(Box(0, 0, *world.shape)).adjusted(-0.5, -0.5, 0.5, 0.5)
-            )
-            marks.paint_findings(painter, stamper, projection, beside_bar, scene)
-            marks.paint_highlights(painter, projection, scene, locator(world, projection), theme)
-            values.paint_numbers()
-    else:
-        graphs.paint_graph(painter, projection, scene, theme)
-        marks.paint_highlights(painter, projection, scene, locator(world, projection), theme)
-    marks.paint_agent(painter, projection, scene, locator(world, projection), glide)
-    painter.restore()
-    if with_bar and scene.scale and scene.overlay:
-        left = min(projection.point(0, extent(world)[1]).x() + 4, beside_bar.right())
-        title = (
-            scene.overlay.title.replace("max ", "") if scene.options.wedges else scene.overlay.title
-        )
-        paint_bar(
-            painter,
-            QRectF(max(left, area.left()), area.top(), bar, area.height()),
-            scene.scale,
-            title,
-            theme,
-        )
+    bounds: QRectF | None = None,
+) -> Projection:
+    """Fitted to an area, without a view. Its labels keep within `bounds`, or else that area."""
+    projection = Projection.fitting(
+        *extent(scene.world), area, painter.device().devicePixelRatioF()
+    )
+    frame = Frame(
+        scene, theme, projection, area, bounds or area, painter.font(), stamper or Stamper()
+    )
+    Painting(frame).paint(painter)
+    return projection

@@ -1,21 +1,25 @@
 """Everything that one picture of a world shows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import Flags, Floats, Integers
-from engine.charts.overlays import AnyLayer, Layer, Overlay, overlay_of
+from engine.charts.overlays import AnyLayer, Layer, Overlay, layers_drawn, overlay_of
 from engine.exact.truth import Truth
-from engine.methods.common.working import Highlight
+from engine.mdp.routes import Route, likeliest_routes
+from engine.methods.common.learned import Table
+from engine.notation.symbols import Role
 from engine.runs.state import RunState
 from engine.worlds.grid import Grid
 from engine.worlds.world import World
 from gui.canvas.colours import Scale
+from gui.canvas.step_marks import StepMarks
 
-ARROW_LEVELS = 8
+MOST_DETAILED_CELLS = 2600
+"""With more in view, a cell shows only its greedy actions."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Options:
     wedges: bool = False
     numbers: bool = True
     agent: bool = True
+    look_ahead: bool = False
+    """For prediction: arrows for the actions that are greedy about V, in place of the policy's."""
     greedy_path: bool = False
     not_optimal: bool = False
     optimal_route: bool = False
@@ -41,12 +47,13 @@ class Scene:
     run_state: RunState | None = None
     truth: Truth | None = None
     options: Options = field(default_factory=Options)
-    highlights: Sequence[Highlight] = ()
-    slow: bool = True
-    """Whether there is time to see what happened on the last move."""
+    step: StepMarks = field(default_factory=StepMarks)
     pinned: int | None = None
     painted: bool = False
     """Whether to show the painted policy."""
+    title: str = ""
+    peers: Sequence["Scene"] = ()
+    """Those that it shares its colour scale with, itself among them."""
 
     @cached_property
     def overlay(self) -> Overlay | None:
@@ -63,35 +70,100 @@ class Scene:
     @cached_property
     def coloured(self) -> Flags:
         overlay = self.overlay
-        return self.live & overlay.known & np.isfinite(overlay.values) if overlay else self.live
+        return self.live & overlay.changed & np.isfinite(overlay.values) if overlay else self.live
+
+    @property
+    def followed(self) -> Flags | None:
+        """The policy that the arrows show, if it is not the greedy one."""
+        return self.overlay.followed if self.overlay and not self.options.look_ahead else None
+
+    @property
+    def shows_agent(self) -> bool:
+        return bool(self.run_state and self.options.agent and not self.run_state.method.sweeps)
+
+    @cached_property
+    def greedy_routes(self) -> list[Route]:
+        run_state, overlay = self.run_state, self.overlay
+        if run_state and overlay and self.options.greedy_path and overlay.known.any():
+            return likeliest_routes(run_state.mdp, overlay.greedy)
+        return []
+
+    @property
+    def optimal_routes(self) -> list[Route]:
+        truth = self.truth
+        has_any = truth and self.options.optimal_route and truth.optimal.start_value is not None
+        return truth.routes if truth and has_any else []
+
+    @cached_property
+    def _coloured_values(self) -> tuple[Floats, Floats]:
+        """Those that the scale must span, and those of the arrows, which it may."""
+        overlay, nothing = self.overlay, np.zeros(0)
+        if overlay is None:
+            return nothing, nothing
+        values, wedges = overlay.values[self.coloured], self.options.wedges
+        is_large = self.world.state_count > MOST_DETAILED_CELLS and values.size
+        if not wedges and (is_large or self.followed is not None):
+            return values, nothing
+        if overlay.by_action is None:
+            return values, nothing
+        by_action = overlay.by_action[self.live[:, None] & overlay.changed_actions]
+        return (by_action, nothing) if wedges else (values, by_action)
 
     @cached_property
     def scale(self) -> Scale | None:
-        overlay = self.overlay
-        if overlay is None or not self.coloured.any():
+        """None until something has a colour."""
+        if self.overlay is None:
             return None
-        if self.options.wedges and overlay.by_action is not None:
-            shown = overlay.by_action[self.coloured[:, None] & overlay.tried]
-            return Scale.fitting(overlay.layer, shown)
-        return Scale.fitting(overlay.layer, overlay.values[self.coloured])
+        each = (scene._coloured_values for scene in self.peers or [self])
+        values, others = map(np.concatenate, zip(*each, strict=True))
+        return Scale.fitting(self.overlay.layer, values, others, self.overlay.untouched or 0.0)
 
     def colours(self, plain: Integers) -> Integers:
         """ARGB by state: the value's colour, or else this one."""
         if self.overlay is None or self.scale is None:
             return plain
-        return np.where(
-            self.coloured, self.scale.table[self.scale.levels(self.overlay.values)], plain
-        )
+        colours = self.scale.table.take(self.scale.levels(self.overlay.values), mode="clip")
+        return np.where(self.coloured, colours, plain)
+
+    @property
+    def quantity(self) -> AnyLayer | None:
+        """What its colours measure. Estimates, true values and a method's several tables are one."""
+        if self.overlay is None:
+            return None
+        layer = self.overlay.layer
+        is_value = layer is Layer.TRUE or layer in self.overlay.tables.method.estimates
+        return Layer.ESTIMATE if is_value else layer
 
 
-def arrow_levels(q: Floats, greedy: Flags) -> Integers:
-    """How long each arrow is, up to ARROW_LEVELS for the greedy ones.
+def _of_one_table(scene: Scene, layer: AnyLayer) -> Scene:
+    """An update is marked only where its numbers are on show."""
+    scene = replace(scene, options=replace(scene.options, layer=layer))
+    run_state, overlay, update = scene.run_state, scene.overlay, scene.step.update
+    if not (run_state and overlay and update):
+        return scene
+    own = run_state.method.estimates[update.table : update.table + 1]
+    if overlay.layer is Layer.ESTIMATE or overlay.layer in own:
+        return scene
+    highlights = [h for h in scene.step.highlights if h.role is not Role.OLD]
+    return replace(scene, step=scene.step._replace(update=None, highlights=highlights))
 
-    A gap is measured against the cell's second largest, so that one fall does not flatten the rest.
-    """
-    with np.errstate(invalid="ignore", divide="ignore"):
-        gaps = np.nan_to_num(q.max(axis=-1, keepdims=True) - q, nan=0.0, posinf=1e300)
-        ranked = np.sort(gaps, axis=-1)[..., -2:]
-        typical = np.where(ranked[..., :1] > 0, ranked[..., :1], ranked[..., -1:])
-        levels = np.nan_to_num(typical / (typical + 1.5 * gaps)) * (ARROW_LEVELS - 1)
-    return np.where(greedy, ARROW_LEVELS, levels.astype(np.int16))
+
+def shown_together(*scenes: Scene) -> list[Scene]:
+    """A picture for each table that is asked for, all on one colour scale."""
+    pictures = []
+    for scene in scenes:
+        wanted = scene.options.layer
+        layers = layers_drawn(scene.run_state.method, wanted) if scene.run_state else (wanted,)
+        for layer in layers:
+            picture = _of_one_table(scene, layer)
+            if len(layers) > 1 and isinstance(layer, Table):
+                picture = replace(
+                    picture, title=": ".join(filter(None, [scene.title, layer.title]))
+                )
+            pictures.append(picture)
+    if len(pictures) == 1:
+        return pictures
+    return [
+        replace(picture, peers=[other for other in pictures if other.quantity == picture.quantity])
+        for picture in pictures
+    ]
