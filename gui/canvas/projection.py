@@ -1,8 +1,8 @@
-"""Where a world lies in its view."""
+"""From a world's rows and columns to pixels, for one picture."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -12,8 +12,7 @@ from engine.arrays import Floats
 from engine.worlds.grid import Cell
 from engine.worlds.shapes import Box
 
-LARGEST_CELL = 240.0
-_LARGEST_FITTED = 150.0
+_LARGEST_FITTED = 190.0
 
 
 @dataclass(frozen=True)
@@ -41,18 +40,6 @@ class Projection:
         size = rounding(pixels) / self.ratio if pixels >= 3 else self.size
         left, top = (round(at * self.ratio) / self.ratio for at in (self.left, self.top))
         return Projection(left, top, size, self.ratio)
-
-    def zoomed(self, factor: float, about: QPointF) -> "Projection":
-        size = min(max(self.size * factor, 1.0), LARGEST_CELL)
-        factor = size / self.size
-        left, top = (
-            at - (at - edge) * factor
-            for at, edge in ((about.x(), self.left), (about.y(), self.top))
-        )
-        return Projection(left, top, size, self.ratio)
-
-    def panned(self, by: QPointF) -> "Projection":
-        return replace(self, left=self.left + by.x(), top=self.top + by.y())
 
     def point(self, row: float, column: float) -> QPointF:
         return QPointF(self.left + column * self.size, self.top + row * self.size)

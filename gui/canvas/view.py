@@ -1,32 +1,38 @@
-"""The widget that shows a world: zooming, panning and tooltips. Editing is added by `gui.tools`."""
+"""A world as a pyqtgraph panel: its layers in a ViewBox, between rulers. `gui.tools` adds editing."""
 
 import math
 from collections.abc import Callable
 from html import escape
+from typing import Any
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+import pyqtgraph
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
-    QColor,
     QHelpEvent,
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
     QPaintEvent,
-    QPixmap,
+    QResizeEvent,
+    QTransform,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QToolTip
 
 from engine.explain.cells import StateFacts, state_facts
 from engine.worlds.grid import Cell, Grid
 from gui import theme
-from gui.canvas import graphs
-from gui.canvas.colours import bar_width
-from gui.canvas.painting import extent, paint_scene, world_area
+from gui.canvas import graphs, rulers
+from gui.canvas.frame import Frame
+from gui.canvas.gestures import Scrolling
+from gui.canvas.painting import LAYERS, Painting, extent
+from gui.canvas.pictures import paint_title, title_height
 from gui.canvas.projection import Projection
 from gui.canvas.scene import Scene
 from gui.canvas.sprites import SpriteStamper
-from gui.canvas.terrain import paint_terrain
+
+LARGEST_CELL = 260.0
+_EVERYWHERE = QRectF(-1e4, -1e4, 2e4, 2e4)
 
 
 def facts_html(facts: StateFacts) -> str:
@@ -43,70 +49,210 @@ def facts_html(facts: StateFacts) -> str:
     return heading + table if rows else heading
 
 
-class WorldView(QWidget):
-    """Shows a scene through a projection that the user can move."""
+class _LayerItem(pyqtgraph.GraphicsObject):  # type: ignore[misc]
+    """One layer. It paints in pixels, so that lines and sprites are crisp at any zoom."""
 
-    def __init__(self, scene: Scene, with_bar: bool = True) -> None:
+    def __init__(self, paint: Callable[[QPainter], None]) -> None:
         super().__init__()
-        self.shown, self._with_bar = scene, with_bar
+        self._paint = paint
+
+    def boundingRect(self) -> QRectF:
+        return _EVERYWHERE
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setWorldTransform(QTransform())
+        self._paint(painter)
+
+
+class WorldView(pyqtgraph.GraphicsView):  # type: ignore[misc]
+    """The ViewBox is no larger than the world and never looks past its edge, so it cannot be lost."""
+
+    def __init__(self, scene: Scene, with_rulers: bool = True) -> None:
+        self._placed_for: tuple[object, ...] | None = None
+        super().__init__()
+        self.shown, self._with_rulers = scene, with_rulers
         self.glide = 1.0
-        self.decorate: Callable[[QPainter], None] | None = None
+        self.decorate: Callable[[QPainter], None] = lambda painter: None
         """Paints the editor's cursor and selection."""
-        self._moved: Projection | None = None
+        self._zoomed_to: float | None = None
+        """The pixels a cell, unless the world is fitted."""
         self._grip: QPointF | None = None
-        self._stamper = SpriteStamper()
-        self._terrain: tuple[tuple[object, ...], QPixmap] | None = None
+        self._stamper, self._scrolling = SpriteStamper(), Scrolling()
+        self._painting: Painting | None = None
+        self.box = pyqtgraph.ViewBox(invertY=True, enableMouse=False, enableMenu=False)
+        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+        self.box.disableAutoRange()
+        self.rulers = [pyqtgraph.AxisItem(side, linkView=self.box) for side in ("left", "top")]
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        for ruler in self.rulers:
+            ruler.setZValue(self.box.zValue() - 1)
+            ruler.setPen(None)
+            self.scene().addItem(ruler)
+        self.scene().addItem(self.box)
+        for layer in LAYERS:
+            self._add_layer(lambda painter, layer=layer: layer(self.painting, painter))
+        self._add_layer(self._paint_title)
+        self._add_layer(lambda painter: self.decorate(painter))
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setAccessibleName("World")
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumSize(160, 100)
+        self.setMinimumSize(80, 50)
+        self._placed_for = ()
+
+    def sizeHint(self) -> QSize:
+        """Qt's own follows the present size, so that views side by side would stay unequal."""
+        return QSize(self.minimumSize())
+
+    def _add_layer(self, paint: Callable[..., None]) -> None:
+        self.box.addItem(_LayerItem(paint), ignoreBounds=True)
+
+    @property
+    def _title_height(self) -> int:
+        return title_height(self.font()) if self.shown.title else 0
+
+    @property
+    def _title_area(self) -> QRectF:
+        bottom = self.box.geometry().top() - rulers.margins(self.shown.world, self.font()).top()
+        return QRectF(0, bottom - self._title_height, self.width(), self._title_height)
+
+    def _paint_title(self, painter: QPainter) -> None:
+        if self.shown.title:
+            painter.setFont(self.font())
+            paint_title(painter, self._title_area, self.shown.title, theme.current())
 
     def show_scene(self, scene: Scene) -> None:
         if scene.world is not self.shown.world and extent(scene.world) != extent(self.shown.world):
-            self._moved = None
+            self._zoomed_to = None
         self.shown = scene
-        self.update()
+        self.redraw()
 
     def set_glide(self, glide: float) -> None:
         if glide != self.glide:
             self.glide = glide
-            self.update()
+            self.redraw()
+
+    def redraw(self) -> None:
+        self._painting = None
+        self.viewport().update()
+
+    @property
+    def painting(self) -> Painting:
+        projection = self.projection
+        if self._painting is None:
+            below_the_title = self._title_area.bottom() if self.shown.title else 0
+            areas = self.box.geometry(), QRectF(self.rect()).adjusted(0, below_the_title, 0, 0)
+            look, stamper = theme.current(), self._stamper
+            self._painting = Painting(
+                Frame(self.shown, look, projection, *areas, self.font(), stamper, self.glide)
+            )
+        return self._painting
+
+    # Placing the ViewBox
 
     @property
     def projection(self) -> Projection:
-        """It keeps the world fitted until the user zooms or pans."""
-        ratio = self.devicePixelRatioF()
-        if self._moved and self._moved.ratio == ratio:
-            return self._moved.snapped()
-        area = self._area
-        return Projection.fitting(*extent(self.shown.world), area, ratio)
+        """As the ViewBox has it."""
+        self._keep_placed()
+        return self._projection
 
     @property
-    def _area(self) -> QRectF:
-        bar = bar_width(self.fontMetrics()) if self._with_bar else 0
-        return world_area(QRectF(self.rect()), bar)
+    def _room(self) -> QRectF:
+        edges = rulers.margins(self.shown.world, self.font(), self._with_rulers)
+        return QRectF(self.rect()).marginsRemoved(edges).adjusted(0, self._title_height, 0, 0)
+
+    @property
+    def _fitted(self) -> Projection:
+        return Projection.fitting(*extent(self.shown.world), self._room, self.devicePixelRatioF())
+
+    def _keep_placed(self) -> None:
+        world, ratio = self.shown.world, self.devicePixelRatioF()
+        needs = (
+            type(world),
+            extent(world),
+            self._title_height,
+            self.size(),
+            self.font(),
+            ratio,
+            theme.current(),
+        )
+        if needs != self._placed_for:
+            self._placed_for = needs
+            self._place(self._projection.point(0, 0) if self._zoomed_to else QPointF())
+
+    def _place(self, corner: QPointF) -> None:
+        """With the world's top left as near to that point as keeps the room filled."""
+        room, wanted, (rows, columns) = self._room, self._fitted, extent(self.shown.world)
+        if self._zoomed_to and self._zoomed_to > wanted.size:
+            size = Projection(size=self._zoomed_to, ratio=wanted.ratio).snapped().size
+
+            def within(at: float, low: float, high: float, length: float) -> float:
+                return (
+                    (low + high - length) / 2
+                    if length <= high - low
+                    else min(max(at, high - length), low)
+                )
+
+            left = within(corner.x(), room.left(), room.right(), columns * size)
+            top = within(corner.y(), room.top(), room.bottom(), rows * size)
+            wanted = Projection(left, top, size, wanted.ratio).snapped()
+        else:
+            self._zoomed_to = None
+        area = QRectF(wanted.point(0, 0), wanted.point(rows, columns))
+        area = area.intersected(room) if self._zoomed_to else area
+        (top, left), (bottom, right) = (
+            wanted.place(area.topLeft()),
+            wanted.place(area.bottomRight()),
+        )
+        self.box.setGeometry(area)
+        self.box.setRange(xRange=(left, right), yRange=(top, bottom), padding=0)
+        origin, unit = (self.box.mapViewToScene(QPointF(at, at)) for at in (0, 1))
+        self._projection: Projection = Projection(
+            origin.x(), origin.y(), unit.x() - origin.x(), wanted.ratio
+        ).snapped()
+        self._place_rulers(area)
+        self.redraw()
+
+    def _place_rulers(self, area: QRectF) -> None:
+        world, font, look = self.shown.world, self.font(), theme.current()
+        edges = rulers.margins(world, font)
+        beside = QRectF(area.left() - edges.left(), area.top(), edges.left(), area.height())
+        above = QRectF(area.left(), area.top() - edges.top(), area.width(), edges.top())
+        self.setBackground(look.paper)
+        self.rulers[0].setWidth(edges.left())
+        self.rulers[1].setHeight(edges.top())
+        for ruler, place, count in zip(self.rulers, (beside, above), extent(world), strict=True):
+            ruler.setVisible(self._with_rulers and isinstance(world, Grid))
+            ruler.setGeometry(place)
+            ruler.setTextPen(look.muted)
+            ruler.setStyle(
+                tickFont=rulers.ruler_font(font), tickLength=0, hideOverlappingLabels=False
+            )
+            ruler.setTicks([rulers.ticks(int(count), self._projection.size, font)])
 
     def fit(self) -> None:
-        self._moved = None
-        self.update()
+        self._zoomed_to = None
+        self._place(QPointF())
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
-        self._moved = (self._moved or self.projection).zoomed(
-            factor, about or QRectF(self.rect()).center()
-        )
-        self.update()
+        now, about = self.projection, about or self._room.center()
+        self._zoomed_to = min((self._zoomed_to or now.size) * factor, LARGEST_CELL)
+        size = Projection(size=self._zoomed_to, ratio=now.ratio).snapped().size
+        self._place(about + (now.point(0, 0) - about) * size / now.size)
 
     def pan(self, by: QPointF) -> None:
-        self._moved = (self._moved or self.projection).panned(by)
-        self.update()
+        self._place(self.projection.point(0, 0) + by)
 
     def reveal(self, cell: Cell) -> None:
-        area, centre = self._area, self.projection.centre(cell)
-        if not area.contains(centre):
-            self.pan(area.center() - centre)
+        room, centre = self._room, self.projection.centre(cell)
+        if not room.contains(centre):
+            self.pan(room.center() - centre)
+
+    # The pointer
 
     def state_at(self, point: QPointF) -> int | None:
         world, place = self.shown.world, self.projection.place(point)
+        if not self.box.geometry().contains(point):
+            return None
         if not isinstance(world, Grid):
             return graphs.state_at(world, place)
         cell = math.floor(place[0]), math.floor(place[1])
@@ -119,72 +265,46 @@ class WorldView(QWidget):
         return facts_html(state_facts(scene.run_state, scene.truth, state))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, projection, area = theme.current(), self.projection, QRectF(self.rect())
-        with QPainter(self) as painter:
-            painter.fillRect(area, QColor(look.paper))
+        self._keep_placed()
+        super().paintEvent(event)
 
-            def terrain() -> None:
-                painter.drawPixmap(0, 0, self._terrain_layer(projection, look))
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._placed_for is not None:
+            self._keep_placed()
 
-            paint_scene(
-                painter,
-                area,
-                self.shown,
-                look,
-                projection,
-                self._stamper,
-                terrain,
-                self.glide,
-                self._with_bar,
-            )
-            if self.decorate:
-                self.decorate(painter)
-
-    def _terrain_layer(self, projection: Projection, look: theme.Theme) -> QPixmap:
-        grid = self.shown.world
-        assert isinstance(grid, Grid)
-        key = grid, projection, look, self.size()
-        if self._terrain is None or self._terrain[0] != key:
-            layer = QPixmap(self.size() * projection.ratio)
-            layer.setDevicePixelRatio(projection.ratio)
-            layer.fill(Qt.GlobalColor.transparent)
-            with QPainter(layer) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_terrain(painter, self._stamper, projection, QRectF(self.rect()), grid, look)
-            self._terrain = key, layer
-        return self._terrain[1]
-
-    def event(self, event: QEvent) -> bool:
+    def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             QToolTip.showText(
                 event.globalPos(), self.facts(self.state_at(QPointF(event.pos()))), self
             )
             return True
-        if (
-            isinstance(event, QNativeGestureEvent)
-            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
-        ):
-            self.zoom(1 + event.value(), event.position())
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self.zoom(1 + event.value(), event.position())
+            elif event.gestureType() == Qt.NativeGestureType.PanNativeGesture:
+                self.pan(event.delta())
             return True
-        return super().event(event)
+        return bool(super().viewportEvent(event))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """A wheel zooms. Two fingers on a trackpad pan, or zoom with Ctrl."""
-        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers():
-            self.pan(QPointF(event.pixelDelta()))
+        factor, by = self._scrolling.read(event)
+        if factor == 1:
+            self.pan(by)
         else:
-            self.zoom(1.0015 ** event.angleDelta().y(), event.position())
+            self.zoom(factor, event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """Any press that the editor leaves alone begins a pan."""
         self._grip = event.position()
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None and event.buttons():
-            by = event.position() - self._grip
-            if self._moved or by.manhattanLength() > 4:
-                self.pan(by)
-                self._grip = event.position()
+            self.pan(event.position() - self._grip)
+            self._grip = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None

@@ -37,10 +37,11 @@ class WorldInput(QObject):
         self._pressed_at: QPointF | None = None
         self._shift_stroke = False
         view.decorate = self._decorate
-        view.setMouseTracking(True)
         view.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         view.installEventFilter(self)
+        view.viewport().setMouseTracking(True)
+        view.viewport().installEventFilter(self)
 
     @property
     def _inspects(self) -> bool:
@@ -50,7 +51,7 @@ class WorldInput(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent):
-            return self._on_mouse(event)
+            return watched is not self.view and self._on_mouse(event)
         if isinstance(event, QKeyEvent) and event.type() == Type.KeyPress:
             return self._drive(event) if self.driving else self._on_key(event)
         if (
@@ -122,7 +123,7 @@ class WorldInput(QObject):
             self._show_cursor(grid)
         elif key in (Key.Key_Return, Key.Key_Enter):
             self._enter(grid, here, shifted)
-        elif key == Key.Key_Escape:
+        elif key == Key.Key_Escape and (editor.stroke or editor.floating or editor.selection):
             editor.cancel()
             editor.select(None)
         else:

@@ -49,6 +49,8 @@ class Stroke:
     erasing: bool = False
     shifted: bool = False
     gesture: int = field(default_factory=new_number)
+    _path: list[Cell] = field(default_factory=list, init=False)
+    _places_traced: int = field(default=0, init=False)
 
     @property
     def first(self) -> Cell:
@@ -69,4 +71,13 @@ class Stroke:
             return span._replace(top=0, rows=rows).within(self.base.shape).cells
         if self.shape is StrokeShape.RECTANGLE and self.shifted:
             return span.within(self.base.shape).cells
-        return traced(list(map(cell_of, self.places)), self.shape)
+        if self.shape is StrokeShape.BRUSH:
+            return self._brushed()
+        return traced([self.first, self.last], self.shape)
+
+    def _brushed(self) -> list[Cell]:
+        """Only the places that are new since the last call are traced."""
+        fresh = list(map(cell_of, self.places[max(self._places_traced - 1, 0) :]))
+        self._path += traced(fresh, self.shape)[bool(self._path) :]
+        self._places_traced = len(self.places)
+        return list(self._path)
