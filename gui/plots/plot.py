@@ -1,182 +1,81 @@
-"""A chart's axes and lines."""
+"""A chart on show: its axes, its lines, and what is written on it."""
 
-from collections.abc import Sequence
+import math
 from html import escape
 from typing import Any
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtCore import QEvent, QPointF, QRectF
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QApplication, QGraphicsScene
 
-from engine.arrays import Floats
-from engine.charts.chart import Chart, Mark, Series, Style
+from engine.charts.chart import Chart, Mark
 from engine.notation.symbols import Role
-from engine.wording import signed
 from gui import theme
 from gui.canvas import shapes
+from gui.plots import labels
+from gui.plots.axes import Axis
+from gui.plots.items import renew_clip
+from gui.plots.lines import Lines
 from gui.plots.ranges import Range, x_range, y_range
+from gui.plots.styles import colour_of
 from gui.theme import Theme, faded
 
-_DASHES = {Style.DASHED: Qt.PenStyle.DashLine, Style.DOTTED: Qt.PenStyle.DotLine}
-_MOST_POINTS = 1200
-_NEVER = "greedy policy can get stuck"
+_WIDEST_LABELS = 0.3
+"""As a share of the plot's width."""
 
 
-def pen_for(line: Series, look: Theme, weight: float) -> QPen:
-    colour, faint = look.of_series(line.colour, line.shade), line.style is Style.FAINT
-    style = _DASHES.get(line.style, Qt.PenStyle.SolidLine)
-    return QPen(faded(colour, 0.4) if faint else colour, 1 if faint else 1.8 * weight, style)
-
-
-class _Axis(pyqtgraph.AxisItem):  # type: ignore[misc]
-    """An axis whose numbers have real minus signs, and M and G for large ones."""
-
-    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        size = max(map(abs, values), default=0)
-        divisor, unit = next(
-            ((d, u) for d, u in ((1e9, " G"), (1e6, " M")) if size >= d and spacing >= d / 100),
-            (1, ""),
-        )
-        tidy = (round(value / spacing) * spacing / divisor for value in values)
-        return [signed(value, 12) + (unit if value else "") for value in tidy]
-
-
-class _Drawing(pyqtgraph.GraphicsObject):  # type: ignore[misc]
-    """All of a chart's lines as one item, drawn in pixels so that pens keep their width in any file."""
+class _Notes(pyqtgraph.GraphicsObject):  # type: ignore[misc]
+    """What is written on a plot: the lines' labels, the signs on its x axis, and its cursor."""
 
     def __init__(self, plot: "Plot") -> None:
         super().__init__()
         self._plot = plot
 
     def boundingRect(self) -> QRectF:
-        return QRectF(self.parentItem().boundingRect()) if self.parentItem() else QRectF()
+        return QRectF(-1e4, -1e4, 2e4, 2e4)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
-        area, plot = self.boundingRect(), self._plot
-        painter.setClipRect(area)
+        plot, look = self._plot, self._plot.look
+        area, to_pixels = plot.box.sceneBoundingRect(), plot.to_pixels
+        renew_clip(self, painter)
+        painter.setFont(plot.font())
+
+        def across(x: float) -> float:
+            return float(to_pixels.map(QPointF(x, 0)).x())
+
+        left, right = plot.ranges[0]
+        for line in plot.chart.series:
+            stuck = line.x[: len(line.y)][np.isneginf(line.y)]
+            stuck = stuck[(stuck >= left) & (stuck <= right)]
+            for at in np.unique(np.round(to_pixels.m11() * stuck + to_pixels.dx())).tolist():
+                tick = QRectF(at - 1, area.bottom() - 6, 2, 6)
+                painter.fillRect(tick, colour_of(line, plot.chart, look))
         for mark in plot.chart.marks:
-            self._mark(painter, mark, area)
-        for line in plot.chart.series:
-            self._band(painter, line)
-        for line in plot.chart.series:
-            self._line(painter, line, area)
-        if plot.cursor_at is not None:
-            x = float(self._pixels(np.array([plot.cursor_at]), np.zeros(1))[0][0])
+            if mark.upright and left <= mark.at <= right:
+                self._sign(painter, mark, across(mark.at), area)
+        if plot.cursor_at is not None and left <= plot.cursor_at <= right:
+            x, accent = across(plot.cursor_at), QColor(look.accent)
             painter.fillRect(
-                QRectF(QPointF(x, area.top()), area.bottomRight()), faded(plot.look.paper, 0.55)
+                QRectF(QPointF(x, area.top()), area.bottomRight()), faded(look.paper, 0.55)
             )
-            painter.fillRect(QRectF(x - 1, area.top(), 2, area.height()), QColor(plot.look.accent))
+            painter.fillRect(QRectF(x - 1, area.top(), 2, area.height()), accent)
             painter.fillPath(
-                shapes.path([(x - 6, area.top()), (x + 6, area.top()), (x, area.top() + 8)]),
-                QColor(plot.look.accent),
+                shapes.path([(x - 6, area.top()), (x + 6, area.top()), (x, area.top() + 8)]), accent
             )
+        labels.paint_labels(painter, plot.placed_labels(), look, plot.weight)
 
-    def _pixels(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
-        area, ((left, right), (low, high)) = self.boundingRect(), self._plot.ranges
-        across, up = (x - left) / (right - left), (y - low) / (high - low)
-        # Qt is slow to clip what lies very far outside.
-        return area.left() + np.clip(across, -2, 3) * area.width(), area.bottom() - np.clip(
-            up, -2, 3
-        ) * area.height()
-
-    def _mark(self, painter: QPainter, mark: Mark, area: QRectF) -> None:
+    def _sign(self, painter: QPainter, mark: Mark, x: float, area: QRectF) -> None:
         look = self._plot.look
-        x, y = (float(at[0]) for at in self._pixels(np.array([mark.at]), np.array([mark.at])))
-        ends = (
-            [(x, area.top()), (x, area.bottom())]
-            if mark.upright
-            else [(area.left(), y), (area.right(), y)]
-        )
-        colour = QColor(look.roles[Role.REWARD] if mark.quiet else look.muted)
-        painter.strokePath(shapes.path(ends), QPen(colour, 1, Qt.PenStyle.DashLine))
         if mark.quiet:
-            painter.fillPath(
-                shapes.path(
-                    [(x - 4, area.bottom()), (x + 4, area.bottom()), (x, area.bottom() - 7)]
-                ),
-                colour,
-            )
-        elif mark.upright:
-            painter.setPen(colour)
-            painter.setFont(self._plot.font())
+            foot = [(x - 4, area.bottom()), (x + 4, area.bottom()), (x, area.bottom() - 7)]
+            painter.fillPath(shapes.path(foot), look.of_role(Role.REWARD))
+        else:
+            painter.setPen(QColor(look.muted))
             painter.drawText(
                 QPointF(x + 5, area.top() + painter.fontMetrics().ascent()), mark.label
             )
-
-    def _band(self, painter: QPainter, line: Series) -> None:
-        colour = self._plot.look.of_series(line.colour, line.shade)
-        if line.style is Style.BARS:
-            x, y = np.repeat(line.x, 2), np.pad(np.repeat(line.y, 2), 1)
-        elif line.margin is not None and (known := np.isfinite(line.y + line.margin)).any():
-            x, middle, margin = (_thinned(part[known]) for part in (line.x, line.y, line.margin))
-            x, y = np.append(x, x[::-1]), np.append(middle - margin, (middle + margin)[::-1])
-        else:
-            return
-        painter.setRenderHint(
-            QPainter.RenderHint.Antialiasing, len(x) < 200 or self._plot.is_export
-        )
-        painter.fillPath(
-            pyqtgraph.arrayToQPath(*self._pixels(x, y)),
-            faded(colour, 0.45 if line.style is Style.BARS else 0.2),
-        )
-
-    def _line(self, painter: QPainter, line: Series, area: QRectF) -> None:
-        plot = self._plot
-        if line.style in (Style.ENVELOPE, Style.BARS) or not line.x.size:
-            return
-        pen, values = pen_for(line, plot.look, plot.weight), _thinned(line.y)
-        x, y = self._pixels(_thinned(line.x), values)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if line.style is not Style.POINTS:
-            trace = pyqtgraph.arrayToQPath(
-                x, np.where(np.isfinite(values), y, np.nan), connect="finite"
-            )
-            _stroke(
-                painter,
-                trace,
-                pen,
-                quickly=not plot.is_export and pen.style() == Qt.PenStyle.SolidLine,
-            )
-        if line.marked or line.style is Style.POINTS or len(x) == 1:
-            radius = (2 if line.style is Style.FAINT else 3.2) * plot.weight
-            for at in zip(
-                x[np.isfinite(values)].tolist(), y[np.isfinite(values)].tolist(), strict=True
-            ):
-                if line.style is Style.POINTS:
-                    painter.strokePath(shapes.disc(radius, *at), pen)
-                else:
-                    painter.fillPath(shapes.disc(radius, *at), pen.color())
-        never = x[np.isneginf(values)].tolist()
-        for at in never:
-            painter.fillRect(QRectF(at - 1, area.bottom() - 5, 2, 5), pen.color())
-        if never:
-            painter.setPen(pen.color())
-            painter.setFont(plot.font())
-            room = area.right() - painter.fontMetrics().horizontalAdvance(_NEVER) - 4
-            painter.drawText(QPointF(min(never[-1] + 6, room), area.bottom() - 7), _NEVER)
-
-
-def _thinned(values: Floats) -> Floats:
-    """Means of neighbours, where there are far more points than pixels."""
-    size = -(-len(values) // _MOST_POINTS)
-    if size < 2:
-        return values
-    firsts = np.arange(0, len(values), size)
-    return np.asarray(np.add.reduceat(values, firsts) / np.diff(firsts, append=len(values)))
-
-
-def _stroke(painter: QPainter, trace: QPainterPath, pen: QPen, quickly: bool) -> None:
-    """Qt draws smooth hairlines far faster than wider lines, so on screen a wide one is a few of them."""
-    if not quickly:
-        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-        painter.strokePath(trace, pen)
-        return
-    pixel = 1 / painter.device().devicePixelRatioF()
-    reach = (pen.widthF() - pixel) / 2
-    offsets = np.linspace(-reach, reach, round(2 * reach / pixel) + 1).tolist()
-    for x, y in {shift for offset in offsets for shift in ((offset, 0.0), (0.0, offset))}:
-        painter.strokePath(QTransform.fromTranslate(x, y).map(trace), QPen(pen.color(), 0))
 
 
 class Plot(pyqtgraph.GraphicsView):  # type: ignore[misc]
@@ -185,21 +84,25 @@ class Plot(pyqtgraph.GraphicsView):  # type: ignore[misc]
     def __init__(self, look: Theme | None = None, weight: float = 1.0) -> None:
         self._own_look = look
         super().__init__()
-        self.is_export, self.weight = look is not None, weight
+        self.is_export, self._own_weight = look is not None, weight
         self.chart = Chart()
         self.ranges: tuple[Range, Range] = (0.0, 1.0), (0.0, 1.0)
         self.cursor_at: float | None = None
         self.item = pyqtgraph.PlotItem(
-            axisItems={side: _Axis(side) for side in ("left", "bottom")}, enableMenu=False
+            axisItems={side: Axis(side) for side in ("left", "bottom")}, enableMenu=False
         )
         self.setCentralItem(self.item)
         self.item.hideButtons()
-        self.item.layout.setContentsMargins(2, 6, 26, 2)
         self.box = self.item.getViewBox()
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
-        self._drawing = _Drawing(self)
-        self._drawing.setParentItem(self.box)
+        self._notes = _Notes(self)
+        self._notes.setParentItem(self.item)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self._lines = Lines(self.box, self.is_export)
+        self._end_labels: list[labels.Label] = []
+        self._margin = 0.0
         self._labels: tuple[object, ...] = ()
         self.setAccessibleName("Plot")
         self.setMinimumHeight(90)
@@ -209,17 +112,61 @@ class Plot(pyqtgraph.GraphicsView):  # type: ignore[misc]
     def look(self) -> Theme:
         return self._own_look or theme.current()
 
+    @property
+    def weight(self) -> float:
+        """Of its lines and markers. On screen they grow with its text."""
+        if self.is_export:
+            return self._own_weight
+        return max(
+            round(float(self.font().pointSizeF() / QApplication.font().pointSizeF()), 1), 1.0
+        )
+
+    @property
+    def to_pixels(self) -> Any:
+        """The ViewBox's transform."""
+        self.box.updateMatrix()
+        return self.box.childGroup.sceneTransform()
+
     def show_chart(self, chart: Chart, span: Range | None = None) -> None:
         self.chart, across = chart, span or x_range(chart)
         ranges = across, y_range(chart, across)
         if ranges != self.ranges:
             self.ranges = ranges
             self.box.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
-        labels = chart.x_label, chart.y_label, chart.x_names, self.look, self.font()
-        if labels != self._labels:
-            self._labels = labels
+        axes = chart.x_label, chart.y_label, chart.x_names, self.look, self.font()
+        if axes != self._labels:
+            self._labels = axes
             self._label_axes()
-        self._drawing.update()
+        self._fit_left_axis()
+        self._end_labels = list(labels.labels_of(chart, ranges, self.look))
+        self._make_room_for_labels()
+        self._lines.show(chart, ranges, self.look, self.weight)
+        self._notes.update()
+
+    def _make_room_for_labels(self) -> None:
+        """For those that a line will have too, so that the axes stay put."""
+        texts = [
+            *(label.text for label in self._end_labels),
+            *(line.label for line in self.chart.series),
+        ]
+        margin = max(
+            labels.column_width(texts, QFontMetricsF(self.font()), _WIDEST_LABELS * self.width()),
+            26,
+        )
+        if margin != self._margin:
+            self._margin = margin
+            self.item.layout.setContentsMargins(2, self.fontMetrics().height() / 2 + 2, margin, 2)
+
+    def placed_labels(self) -> list[tuple[labels.Label, QPointF, QRectF]]:
+        area, to_pixels = self.box.sceneBoundingRect(), self.to_pixels
+        left = to_pixels.map(QPointF(labels.last_x(self.chart, self.ranges[0]), 0)).x()
+        column = QRectF(left, area.top(), self._margin, area.height())
+        return labels.placed(self._end_labels, to_pixels, column, QFontMetricsF(self.font()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if hasattr(self, "_labels"):
+            self._make_room_for_labels()
 
     def _label_axes(self) -> None:
         chart, look = self.chart, self.look
@@ -227,31 +174,37 @@ class Plot(pyqtgraph.GraphicsView):  # type: ignore[misc]
         for side, text in (("bottom", chart.x_label), ("left", chart.y_label)):
             axis = self.item.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setPen(QPen(QColor(look.line), 1))
+            axis.setPen(QPen(QColor(look.muted), 1))
             axis.setTextPen(look.muted)
             axis.setStyle(
-                tickFont=self.font(), maxTickLevel=1, maxTextLevel=1, tickLength=4, tickAlpha=255
+                tickFont=self.font(),
+                tickLength=4,
+                tickAlpha=255,
+                hideOverlappingLabels=False,
             )
-            axis.setTickDensity(0.8 / self.weight)
             axis.label.setFont(self.font())
             axis.setLabel(escape(text), color=look.muted)
             axis.resizeEvent()
         metrics = self.fontMetrics()
-        self.item.getAxis("left").setWidth(
-            metrics.horizontalAdvance("−10,000") + metrics.height() + 8
-        )
         self.item.getAxis("bottom").setHeight(2.2 * metrics.height() + 4)
         stride = -(-len(chart.x_names) // 12)
         self.item.getAxis("bottom").setTicks(
             [list(enumerate(chart.x_names))[::stride]] if stride else None
         )
 
+    def _fit_left_axis(self) -> None:
+        axis, metrics, (low, high) = self.item.getAxis("left"), self.fontMetrics(), self.ranges[1]
+        spacing = 10.0 ** math.floor(math.log10((high - low) / 8))
+        texts = axis.tickStrings([low, low + spacing, high, high - spacing], 1, spacing)
+        width = max(map(metrics.horizontalAdvance, ["−100", *texts])) + metrics.height() + 14
+        if width != axis.fixedWidth:
+            axis.setWidth(width)
+
     def x_at(self, point: QPointF) -> float:
         return float(self.box.mapSceneToView(self.mapToScene(point.toPoint())).x())
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and hasattr(
-            self, "_labels"
-        ):
+        is_restyled = event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange)
+        if is_restyled and hasattr(self, "_labels") and not self.closed:
             self.show_chart(self.chart, self.ranges[0])
         super().changeEvent(event)

@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.charts.chart import Chart
-from gui.plots.plot import pen_for
 from gui.plots.ranges import x_range, y_range
+from gui.plots.styles import colour_of, pen_for
 from gui.theme import Theme
 
 
@@ -19,4 +19,5 @@ def paint_sketch(painter: QPainter, area: QRectF, chart: Chart, look: Theme) -> 
     for line in chart.series:
         x = np.interp(line.x[: len(line.y)], across, (area.left(), area.right()))
         y = area.bottom() - (line.y - up[0]) / (up[1] - up[0]) * area.height()
-        painter.strokePath(pyqtgraph.arrayToQPath(x, y, connect="finite"), pen_for(line, look, 0.8))
+        pen = pen_for(line.style, colour_of(line, chart, look), 0.7)
+        painter.strokePath(pyqtgraph.arrayToQPath(x, y, connect="finite"), pen)

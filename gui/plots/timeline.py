@@ -8,16 +8,17 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.charts.chart import Chart, Style
 from engine.charts.run_charts import Plotted, Shown, axis_for, run_chart
-from gui.plots.legend import Legend
 from gui.plots.plot import Plot
 from gui.plots.ranges import Range, x_range
+from gui.plots.smoothing import Smoothing
 from gui.widgets.fields import Choice
 from gui.widgets.layouts import column, row
 from gui.widgets.text import tip
 
 _HOW = (
     "Click or drag to go back to a moment. Scroll to zoom, and right-click to see it all again. "
-    "Ticks at the foot are where the greedy policy can get stuck for ever."
+    "'greedy, exact' is what the greedy policy would return with no exploring, and ticks at the foot "
+    "are where it can get stuck for ever. 'extremes' spans the worst and the best episodes."
 )
 _NEAR = 0.012
 
@@ -60,7 +61,7 @@ class _TimePlot(Plot):
 
 
 class Timeline(QWidget):
-    """The runs' curves, under their legend and the list of what to plot."""
+    """The runs' curves, under the list of what to plot."""
 
     sought = Signal(object)
     """The user has pointed at the time that this StopAt reaches."""
@@ -75,14 +76,15 @@ class Timeline(QWidget):
             "Plot", tooltip, {plotted: plotted.value for plotted in offered}
         ).roomy()
         self._offered = offered
-        self.legend, self.plot = Legend(), _TimePlot()
-        self.heading = row(self.choice, self.legend, gap=10)
-        self.heading.setContentsMargins(6, 0, 6, 0)
+        self.smoothing, self.plot = Smoothing(), _TimePlot()
+        self.heading = row(self.choice, self.smoothing, None, gap=10)
+        self.heading.setContentsMargins(6, 2, 6, 0)
         self.setLayout(column(self.heading, self.plot, gap=3))
         self.runs: Sequence[Shown] = ()
         self.pinned: int | None = None
         self._span: Range | None = None
         self.choice.entered.connect(lambda: self._zoom(None))
+        self.smoothing.choice.entered.connect(lambda: self._redraw())
         self.plot.zoomed.connect(self._zoom)
         self.plot.pointed.connect(self._point)
 
@@ -103,12 +105,14 @@ class Timeline(QWidget):
     def _redraw(self) -> None:
         chart, plotted, self.plot.cursor_at = Chart(), self.choice.value(), None
         if self.runs:
-            chart = run_chart(self.runs, plotted, self._span, self.pinned)
+            chart = run_chart(
+                self.runs, plotted, self._span, self.pinned, self.smoothing.window_size
+            )
             progress = self.runs[0].progress
             if progress.in_the_past:
                 self.plot.cursor_at = axis_for(progress, plotted).at(progress.run_state.clock)
         self.plot.show_chart(chart, self._span)
-        self.legend.show_chart(chart)
+        self.smoothing.follow(chart)
 
     def _point(self, x: float, pressed: bool) -> None:
         if not self.runs:
