@@ -1,69 +1,77 @@
 """Draws a backup diagram."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.notation.diagrams import Node, Shape
 from engine.notation.symbols import Role
 from gui import theme
 from gui.canvas import shapes
+from gui.learn.diagram_layout import Drawing, lay_out
+from gui.theme import Theme
+
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
+_TIGHT, _ROOMY = 2.1, 3.2
+"""The lines of text from one level to the next."""
 
 
-def _leaves(node: Node) -> int:
-    return sum(map(_leaves, node.children)) or 1
+def _colour(role: Role | None, look: Theme) -> QColor:
+    return look.of_role(role) if role else QColor(look.muted)
 
 
-def _depth(node: Node) -> int:
-    return 1 + max(map(_depth, node.children), default=0)
+def _paint_node(painter: QPainter, node: Node, at: QPointF, radius: float, look: Theme) -> None:
+    colour, box = _colour(node.role, look), shapes.square(at, 2 * radius)
+    painter.setPen(shapes.pen(colour, 2 if node.role else 1))
+    painter.setBrush(colour if node.shape is Shape.ACTION else QColor(look.window))
+    if node.shape is Shape.TERMINAL:
+        painter.drawRect(box)
+    elif node.shape is Shape.MORE:
+        painter.fillRect(box.adjusted(0, -2, 0, 2), QColor(look.window))
+        painter.drawText(box, _CENTRED, "⋮")
+    else:
+        painter.drawEllipse(at, *[radius * (0.55 if node.shape is Shape.ACTION else 1)] * 2)
 
 
 class Diagram(QWidget):
-    """A backup diagram, with its root at the top."""
+    """A backup diagram, as high as it needs to be."""
 
     def __init__(self) -> None:
         super().__init__()
         self._root: Node | None = None
+        self.drawing = Drawing([], [])
         self.setAccessibleName("Backup diagram")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def show_tree(self, root: Node | None) -> None:
-        self._root = root
-        self.setFixedHeight(
-            round(1.9 * self.fontMetrics().height() * (_depth(root) if root else 0))
-        )
+        self._root, metrics = root, QFontMetricsF(self.font())
+        line, self.drawing = metrics.height(), Drawing([], [])
+        level = _ROOMY if self.window().height() > 46 * line else _TIGHT
+        if root:
+            self.drawing = lay_out(root, self.width(), metrics, level)
+        spots, labels = self.drawing
+        bottoms = [
+            *(spot.way[-1].y() + line / 2 for spot in spots),
+            *(w.area.bottom() for w in labels),
+        ]
+        self.setFixedHeight(round(max(bottoms, default=0)) + 1)
         self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._root:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                level = self.height() / _depth(self._root)
-                room = min(self.width() / _leaves(self._root), 1.3 * level)
-                self._paint(painter, self._root, QPointF(self.width() / 2, level / 2), room, level)
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.FontChange):
+            self.show_tree(self._root)
+        return super().event(event)
 
-    def _paint(self, painter: QPainter, node: Node, at: QPointF, room: float, level: float) -> None:
-        look, left = theme.current(), at.x() - room * _leaves(node) / 2
-        for child in node.children:
-            below = QPointF(left + room * _leaves(child) / 2, at.y() + level)
-            left += room * _leaves(child)
-            rewarded = node.shape is Shape.ACTION and child.role is not None
-            painter.setPen(
-                shapes.pen(
-                    look.of_role(Role.REWARD if rewarded else child.role), 2 if child.role else 1
-                )
-            )
-            painter.drawLine(at, below)
-            self._paint(painter, child, below, room, level)
-        colour, radius = look.of_role(node.role), min(level / 4.2, room / 2.3)
-        box = QRectF(at - QPointF(radius, radius), at + QPointF(radius, radius))
-        painter.setPen(shapes.pen(colour, 1.8))
-        painter.setBrush(colour if node.shape is Shape.ACTION else QColor(look.window))
-        if node.shape is Shape.TERMINAL:
-            painter.drawRect(box)
-        elif node.shape is Shape.MORE:
-            painter.fillRect(box.adjusted(0, -2, 0, 2), QColor(look.window))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, "⋮")
-        else:
-            painter.drawEllipse(at, *[radius * (0.6 if node.shape is Shape.ACTION else 1)] * 2)
-        painter.setPen(QColor(look.text))
-        painter.drawText(at + QPointF(radius + 8, 2), node.joined)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look = theme.current()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            spots, labels = self.drawing
+            for node, way in sorted(spots, key=lambda spot: bool(spot.node.role)):
+                painter.setPen(shapes.pen(_colour(node.role, look), 2 if node.role else 1))
+                painter.drawPolyline(way)
+            for node, way in spots:
+                _paint_node(painter, node, way[-1], 0.46 * self.fontMetrics().height(), look)
+            for text, area, role in labels:
+                painter.setPen(_colour(role, look))
+                painter.drawText(area, _CENTRED, text)

@@ -12,11 +12,22 @@ SERIF = "font-family: Cambria, 'STIX Two Text', 'Noto Serif', 'Times New Roman',
 _VARIABLE = re.compile(r"(?<![A-Za-z])([A-Za-zα-ω]\N{COMBINING CIRCUMFLEX ACCENT}?)(?![A-Za-z])")
 _SUBSCRIPT = re.compile(r"_\{([^{}]*)\}")
 _BREAKABLE = re.compile("\N{NO-BREAK SPACE}(?=[−+Σ\\[])")
-ANSWERS = (Role.TARGET, Role.ERROR, Role.NEW)
+_OPERATOR = re.compile(r" (?=[−+←=] |\[)")
 
 
 def subscripted(text: str) -> str:
     return _SUBSCRIPT.sub(r"<sub>\1</sub>", text)
+
+
+def _glued(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}").replace("|", "|\N{WORD JOINER}")
+
+
+def code_html(line: str) -> str:
+    """A formula breaks only ahead of a sign or a square bracket, and a list in round ones not at all."""
+    words, colon, formula = line.rpartition(": ") if re.search("[←=] ", line) else (line, "", "")
+    words = re.sub(r"\([^()]*\)", lambda found: _glued(found[0]), words)
+    return subscripted(words + colon + " ".join(map(_glued, _OPERATOR.split(formula))))
 
 
 def _coloured(html: str, role: Role, look: Theme) -> str:
@@ -32,7 +43,7 @@ def symbols_html(lines: Iterable[Sequence[Piece]], look: Theme, narrow: bool = F
     """A line may break before a sign, but not inside a term."""
 
     def term(piece: Piece, is_long: bool) -> str:
-        text = _BREAKABLE.sub(" ", piece.text.replace(" ", "\N{NO-BREAK SPACE}"))
+        text = _BREAKABLE.sub(" ", _glued(piece.text))
         html = _coloured(subscripted(_VARIABLE.sub(r"<i>\1</i>", text)), piece.role, look)
         return (
             f"<br>&nbsp;&nbsp;&nbsp;&nbsp;{html}"
@@ -44,9 +55,16 @@ def symbols_html(lines: Iterable[Sequence[Piece]], look: Theme, narrow: bool = F
     return f'<span style="{SERIF}; font-size: large">{body}</span>'
 
 
+def _unbroken(text: str) -> str:
+    """A product stays on one line, and so does a chance with its bracket."""
+    return _glued(text) if "×" in text else text.replace(" [", _glued(" ["))
+
+
 def sums_html(sums: Iterable[Sum], look: Theme, hidden: Collection[Role] = ()) -> str:
     def figure(piece: Piece) -> str:
-        return _coloured("?" if piece.role in hidden else escape(piece.text), piece.role, look)
+        return _coloured(
+            "?" if piece.role in hidden else escape(_unbroken(piece.text)), piece.role, look
+        )
 
     rows = [
         f'<tr><td style="white-space: pre; padding-right: 8px">{_coloured(escape(name), role, look)}</td>'
