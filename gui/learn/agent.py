@@ -1,4 +1,4 @@
-"""The main run's settings, and its last step."""
+"""The main run's settings."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,23 +9,21 @@ from engine.errors import InputError
 from engine.runs.state import RunState
 from engine.settings.options import SETTINGS
 from engine.worlds import edits
-from gui.learn.step import StepPanel
 from gui.model.document import State
 from gui.model.session import Session
-from gui.model.view_state import ViewState
 from gui.panels.settings_form import SettingsForm
 from gui.widgets.layouts import column, rule, scrolling
 
 
 class AgentPanel(QWidget):
-    """The Agent tab."""
+    """The Agent tab. Other panels can go under its settings."""
 
-    def __init__(self, session: Session, view_state: ViewState) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.document = session, session.document
-        self.form, self.step = SettingsForm(self._apply), StepPanel(session, view_state)
+        self.form, self.below = SettingsForm(self._apply), column()
         self.setLayout(
-            column(scrolling(column(self.form, rule(), self.step, None, margin=8, gap=4)))
+            column(scrolling(column(self.form, rule(), self.below, None, margin=6, gap=3)))
         )
         self._learned: RunState | None = None
         session.changed.connect(self._follow)

@@ -2,23 +2,33 @@
 
 import time
 from dataclasses import replace
+from enum import Enum
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from engine.explain.explanation import Explanation
 from engine.notation.pseudocode import Phase
+from engine.notation.symbols import Role
 from engine.runner.snapshot import Progress, Snapshot
 from engine.runs.events import Event, History, changed_settings
 from engine.runs.run import Run
 from engine.runs.state import RunState
 from gui.model.document import Document, State, new_number
 from gui.model.live_run import LiveRun
+from gui.model.step_log import StepLog
 
 FRAME_MS = 16
 SLOW = 15.0
 """Up to this many steps a second, single steps can be followed."""
 _GLIDE_SECONDS = 0.3
+
+
+class Question(Enum):
+    """What the quiz asks of an update, in order, with the terms that are hidden meanwhile."""
+
+    WHICH_VALUE = Role.FUTURE, Role.TARGET, Role.ERROR, Role.NEW
+    NEW_VALUE = Role.TARGET, Role.ERROR, Role.NEW
 
 
 class Session(QObject):
@@ -35,7 +45,9 @@ class Session(QObject):
         self.runner = self._run.runner
         self.pinned: int | None = None
         self.quiz = False
-        self.answered = False
+        self._answers = 0
+        """How many of the questions on this tick are behind the user."""
+        self.step_log = StepLog(self.runner)
         self._explanation: Explanation | None = None
         self._saved: WeakSet[Event] = WeakSet()
         self._line: int | None = None
@@ -114,10 +126,30 @@ class Session(QObject):
         return explanation.phases if self._line is None else explanation.phases[: self._line + 1]
 
     @property
+    def question(self) -> Question | None:
+        """What the quiz is waiting for."""
+        explanation = self.explanation if self.quiz and self.is_slow else None
+        if not (explanation and explanation.can_be_asked and Phase.UPDATE in self.phases):
+            return None
+        questions = list(Question) if explanation.working.updates else [Question.NEW_VALUE]
+        return questions[self._answers] if self._answers < len(questions) else None
+
+    @property
     def is_asking(self) -> bool:
-        """Whether the quiz is hiding the new value."""
-        explanation = self.explanation if self.quiz and self.is_slow and not self.answered else None
-        return bool(explanation and explanation.can_be_asked and Phase.UPDATE in self.phases)
+        return self.question is not None
+
+    @property
+    def hidden(self) -> tuple[Role, ...]:
+        """The terms that would give an answer away."""
+        return self.question.value if self.question else ()
+
+    @property
+    def shows_target(self) -> bool:
+        """Whether the last tick has been gone through to its end, and nothing is asked about its target."""
+        explanation = self.explanation
+        return bool(
+            explanation and self.phases == explanation.phases and Role.FUTURE not in self.hidden
+        )
 
     @property
     def shown_state(self) -> RunState | None:
@@ -156,11 +188,11 @@ class Session(QObject):
 
     def set_quiz(self, on: bool) -> None:
         """The step on show has been seen already, so the questions begin with the next."""
-        self.quiz, self.answered = on, True
+        self.quiz, self._answers = on, len(Question)
         self.changed.emit()
 
     def answer(self) -> None:
-        self.answered = True
+        self._answers += 1
         self.changed.emit()
 
     def pin(self, state: int | None) -> None:
@@ -183,7 +215,7 @@ class Session(QObject):
             before, now = (s.run_state.clock.ticks if s.run_state else -1 for s in (old, new))
             if now != before:
                 self._line, self._line_wanted = 0 if self._line_wanted else None, False
-                self.answered = False
+                self._answers = 0
                 self._glide_from = (
                     time.perf_counter() if now - before in (1, 2) and self.is_slow else 0.0
                 )

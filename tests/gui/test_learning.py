@@ -21,6 +21,7 @@ from engine import METHODS, Run, load_world
 from engine.charts.overlays import layers_of
 from engine.charts.run_charts import Plotted
 from engine.notation.symbols import Role
+from engine.runner.commands import AUTOMATIC
 from engine.wording import signed
 from engine.worlds.grid import Kind
 from gui import theme
@@ -45,7 +46,7 @@ def ink_at(user, screen, cell, way):
     """How far the colour where an arrow's head would be is from that of the cell's corner."""
     head, corner = (
         user.point((cell[0] + 0.5 + down, cell[1] + 0.5 + right))
-        for down, right in (np.multiply(way, 0.37), (-0.4, -0.4))
+        for down, right in (np.multiply(way, 0.37), (-0.35, -0.35))
     )
     return np.abs(screen[head.y(), head.x()] - screen[corner.y(), corner.x()]).sum()
 
@@ -92,24 +93,25 @@ def test_a_long_first_episode_shows_that_it_is_under_way(user):
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 def test_every_method_steps_and_runs_with_every_view(user, method):
     set_to(user, "method", method.title)
-    for fold in user.pages.agent.step.folds.values():
-        fold.button.click()
+    for detail in Detail:
+        user.window.model.view_state.set_detail(detail, True)
     for name in ("Step", method.episode_word.capitalize(), "Step", "Back", "Next Line"):
         user.command(name)
         user.settle()
-        assert words(user.pages.agent.step.heading)
+        assert words(user.pages.step.heading)
     user.run_flat_out()
     assert user.run_state.clock.episodes >= 10
     assert user.truth().title in user.window.truth.text
     seen = set()
     for title in layers_of(method).values():
         user.choose(user.pages.world_panel.layer, title)
-        seen.add(pixels(user.view).tobytes())
+        user.settle()
+        seen.add(pixels(user.pages.world_panel.content).tobytes())
     user.choose(user.pages.world_panel.layer, "Estimates")
     for name in ("Wedges", "Greedy Path", "Optimal Route and Unreachable Cells"):
         user.command(name)
-        seen.add(pixels(user.view).tobytes())
-    assert len(seen) == 7 + len(method.estimates) + len(method.overlays)
+        seen.add(pixels(user.pages.world_panel.content).tobytes())
+    assert len(seen) == 3 + len(layers_of(method))
     for plotted in (Plotted.REWARDS, Plotted.LENGTH, Plotted.RMS_ERROR):
         user.choose(user.pages.timeline.choice, plotted.title_for(user.run_state.settings))
         user.wait(lambda: user.pages.timeline.plot.chart.series[0].y.size > 1)
@@ -221,7 +223,7 @@ def test_a_click_beside_a_dip_finds_it_and_its_episode_can_be_played(user):
 
 
 def test_the_step_panel_shows_the_recorded_numbers_line_by_line(user):
-    step = user.pages.agent.step
+    step = user.pages.step
     user.command("Next Line")
     user.settle()
     assert ("tie" in words(step.choice), words(step.landing), words(step.sums)) == (True, "", "")
@@ -234,19 +236,57 @@ def test_the_step_panel_shows_the_recorded_numbers_line_by_line(user):
     assert count_of(theme.LIGHT.roles[Role.OLD], pixels(user.view)) > 100
 
 
-def test_the_quiz_hides_the_answer_everywhere_until_a_prediction_is_typed(user):
-    step = user.pages.agent.step
-    QTest.mouseClick(step.quiz, LEFT)
-    for guess, verdict in (lambda new: new, "Correct"), (lambda new: new + 1, "Not quite"):
+def test_the_quiz_asks_for_the_value_in_the_target_and_then_for_the_arithmetic(user):
+    step, questions = user.pages.step, user.pages.step.questions
+    user.run_flat_out()
+    QTest.mouseClick(user.pages.details.quiz, LEFT)
+    for error, verdict in (0, "Correct"), (1, "Not quite"):
         user.command("Step")
         user.settle()
-        record = user.run_state.record
-        assert words(step.sums).split()[-1] == "?"
-        assert user.view.shown.run_state.q[record.state, record.action] == record.old
-        user.type_into(step.guess, str(guess(record.new)))
+        record, scene = user.run_state.record, user.view.shown
+        assert (words(step.sums).count("?"), questions.guess.isVisible()) == (6, False)
+        assert scene.run_state.q[record.state, record.action] == record.old
+        assert (scene.step.update.change[-1], scene.step.update.error) == ("?", "")
+        assert Role.FUTURE not in [highlight.role for highlight in scene.step.highlights]
+        assert "max" not in [label.text for label in user.pages.details.diagram.drawing.labels]
+        wanted = ": 0" if error else f": {signed(record.future, 5)}"
+        QTest.mouseClick(next(b for b in questions.choices if b.text().endswith(wanted)), LEFT)
         user.settle()
-        assert verdict in step.verdict.text()
+        assert ("Yes" in questions.verdict.text(), words(step.sums).count("?")) == (not error, 5)
+        user.type_into(questions.guess, str(record.new + error))
+        user.settle()
+        assert verdict in questions.verdict.text()
         assert "?" not in words(step.sums)
+
+
+def test_a_click_in_the_list_of_steps_goes_there_and_the_later_ones_stay(user):
+    steps = user.pages.steps
+    user.command("Episode")
+    user.settle()
+    length = user.run_state.clock.steps
+    assert steps.rows.rowCount() == length > 256
+    assert steps.rows.words(6) == ("7", "[2, 1]", "down", "−100", "fell")
+    assert steps.rows.words(length - 1)[-1] == "reached the goal"
+    steps.scrollToTop()
+    QTest.mouseClick(steps.viewport(), LEFT, pos=steps.visualRect(steps.rows.index(2, 1)).center())
+    user.settle()
+    assert (user.run_state.clock.steps, steps.currentIndex().row()) == (3, 2)
+    assert steps.rows.rowCount() == length
+    user.drag((0, 0), tool="Wall")
+    user.settle()
+    assert steps.rows.rowCount() == 3, "an edit in the past starts a new future"
+
+
+def test_the_speed_is_automatic_until_it_is_touched(user):
+    speed = user.window.running.speed
+    user.command("Episode")
+    user.settle()
+    user.window.running.run.trigger()
+    user.wait(lambda: speed.slider.value() > 4)
+    user.command("Slower")
+    assert (speed.automatic.isChecked(), user.session.runner.speed > 3) == (False, True)
+    user.command("Automatic Speed")
+    assert user.session.runner.speed == AUTOMATIC
 
 
 def test_driving_with_the_keyboard_teaches_the_agent(user):
@@ -264,7 +304,7 @@ def test_a_pinned_cell_is_plotted_against_its_true_values_and_can_be_run_to(user
     user.truth()
     assert user.run_state.record.landing == 27
     user.wait(lambda: len(user.pages.timeline.plot.chart.series) == 8)
-    assert [line.y[-1] for line in user.pages.timeline.plot.chart.series[1::2]] == [
+    assert [line.y[0] for line in user.pages.timeline.plot.chart.series[1::2]] == [
         -11,
         -9,
         -113,
@@ -325,15 +365,18 @@ def test_the_manuals_new_method_needs_no_change_to_the_window(qtbot, tmp_path, m
     monkeypatch.setitem(METHODS, "wary", module.WARY)
     user = User(tmp_path)
     set_to(user, "method", "Wary")
-    user.pages.agent.step.folds[Detail.OTHER_TARGETS].button.click()
+    user.window.model.view_state.set_detail(Detail.OTHER_TARGETS, True)
     user.command("Episode")
     user.command("Step")
     user.settle()
-    record, step = user.run_state.record, user.pages.agent.step
+    record, step = user.run_state.record, user.pages.step
     assert record.future == pytest.approx(
         user.session.explanation.before.q[record.next_state].mean()
     )
-    assert ("mean" in words(step.symbols), "Wary" in words(step.others)) == (True, True)
+    assert ("mean" in words(step.symbols), "Wary" in words(user.pages.details.others)) == (
+        True,
+        True,
+    )
     (s_next,) = user.session.explanation.diagram.children
     assert (s_next.joined, [action.role for action in s_next.children]) == ("Σ", [Role.FUTURE] * 4)
     user.leave()
@@ -359,9 +402,11 @@ def test_what_is_painted_is_what_is_evaluated(user, paints_first):
     ]
     for step in steps if paints_first else steps[::-1]:
         step()
-    assert (user.truth().solution.start_value, user.view.shown.painted) == (-17, True)
+    assert user.truth().solution.start_value == -17
+    assert user.view.shown.followed[24].tolist() == [True, False, False, False]
     user.choose(controls["policy"], "random")
-    assert not user.view.shown.painted
+    user.settle()
+    assert (user.view.shown.followed[24].all(), user.view.shown.painted) == (True, False)
 
 
 def test_the_window_calls_a_sweep_a_sweep(user):
