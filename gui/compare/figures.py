@@ -6,19 +6,20 @@ from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTableWidget, QTableWidgetItem, QWidget
 
-from engine.charts.chart import Chart
+from engine.charts.chart import Chart, smoothed
 from engine.experiments.agents import precompile_for_figure
 from engine.experiments.figures import chart_of
 from engine.experiments.lessons import Figure
 from engine.worlds.world import World
 from gui import theme
-from gui.canvas.pictures import paint_pictures
+from gui.canvas.pictures import paint_worlds, scenes_of
+from gui.canvas.sprites import SpriteStamper
 from gui.model.jobs import Job
 from gui.model.window_model import WindowModel
-from gui.plots.legend import Legend
 from gui.plots.plot import Plot
+from gui.plots.smoothing import Smoothing
 from gui.widgets.fields import Choice, Switch, button
-from gui.widgets.layouts import boxed, column, row
+from gui.widgets.layouts import column, row
 from gui.widgets.text import Complaint, Note, explain
 
 _SETTLE_MS = 120
@@ -41,7 +42,8 @@ class Figures(QWidget):
         self.progress.setMaximumWidth(110)
         explain(self.progress, "Progress", "How much of the figure has been computed.")
         self.stop = button("Cancel", "Stop, and keep what has been computed.", self._stop_or_redo)
-        self.legend = Legend()
+        self.smoothing = Smoothing()
+        self.smoothing.choice.entered.connect(lambda: self._show(self.chart))
         self.plot = Plot()
         self.pictures = _Pictures()
         self.table = QTableWidget()
@@ -50,11 +52,9 @@ class Figures(QWidget):
         self.table.verticalHeader().hide()
         self.caption, self.complaint, self.pages = Note(), Complaint(), QStackedWidget()
         self.caption.setContentsMargins(6, 0, 6, 2)
-        key = row(self.legend)
-        key.setContentsMargins(10, 0, 6, 0)
-        for page in (boxed(column(key, self.plot, gap=3)), self.pictures, self.table):
+        for page in (self.plot, self.pictures, self.table):
             self.pages.addWidget(page)
-        heading = row(self.choice, self.progress, self.stop, self.as_table, gap=8)
+        heading = row(self.choice, self.progress, self.stop, self.smoothing, self.as_table, gap=8)
         heading.setStretch(0, 1)
         top = column(heading, self.complaint)
         top.setContentsMargins(6, 0, 6, 0)
@@ -138,7 +138,7 @@ class Figures(QWidget):
         self._show(replace(self.chart, share=0.0))
 
     def _show(self, chart: Chart) -> None:
-        self.chart = chart
+        self.chart, chart = chart, smoothed(chart, self.smoothing.window_size)
         self.pages.setCurrentIndex(2 if self.as_table.isChecked() else int(bool(chart.pictures)))
         self.progress.setVisible(self._job is not None)
         self.progress.setValue(int(1000 * chart.share))
@@ -149,7 +149,7 @@ class Figures(QWidget):
             or ("Getting ready. The first time, this takes a few seconds." if self._job else "")
         )
         self.plot.show_chart(chart)
-        self.legend.show_chart(chart)
+        self.smoothing.follow(chart)
         self.pictures.chart = chart
         self.pictures.update()
         if self.as_table.isChecked():
@@ -172,11 +172,12 @@ class Figures(QWidget):
 class _Pictures(QWidget):
     """A figure that is made of worlds and not of curves."""
 
-    chart = Chart()
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart, self._stamper = Chart(), SpriteStamper()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(theme.current().paper))
-            paint_pictures(
-                painter, QRectF(self.rect()), self.chart.pictures, theme.current(), on_screen=True
-            )
+            scenes = scenes_of(self.chart.pictures)
+            paint_worlds(painter, QRectF(self.rect()), scenes, theme.current(), self._stamper)

@@ -48,15 +48,10 @@ def _picture(world: World, chart: Chart | None, ratio: float) -> QIcon:
             paint_sketch(painter, area.adjusted(8, 8, -8, -8), chart, look)
         else:
             run_state = chart.pictures[-1].run_state if chart else None
-            paint_scene(
-                painter,
-                area,
-                Scene(
-                    run_state.world if run_state else world, run_state, options=Options(agent=False)
-                ),
-                look,
-                with_bar=False,
+            scene = Scene(
+                run_state.world if run_state else world, run_state, options=Options(agent=False)
             )
+            paint_scene(painter, area.adjusted(6, 6, -6, -6), scene, look)
     icon = QIcon(pixmap)
     icon.addPixmap(pixmap, QIcon.Mode.Selected)
     return icon

@@ -11,14 +11,14 @@ from gui.canvas.scene import Options
 
 
 class Page(Enum):
-    """An arrangement of the panels, with the share of the height that the world gets."""
+    """What the window is for at the moment."""
 
-    LEARN = "Learn", "One agent, step by step.", 0.66
-    SIDE_BY_SIDE = "Side by side", "Two to four agents in this world, under one control bar.", 0.66
-    FIGURES = "Figures", "Many seeds, sweeps and lessons, computed in this world.", 0.38
+    LEARN = "Learn", "One agent, step by step."
+    SIDE_BY_SIDE = "Side by side", "Two to four agents in this world, under one control bar."
+    FIGURES = "Figures", "Many seeds, sweeps and lessons, computed in this world."
 
-    def __init__(self, title: str, tooltip: str, top_share: float) -> None:
-        self.title, self.tooltip, self.top_share = title, tooltip, top_share
+    def __init__(self, title: str, tooltip: str) -> None:
+        self.title, self.tooltip = title, tooltip
 
 
 class Detail(Enum):
@@ -53,7 +53,7 @@ class ViewState(QObject):
         self.figure_number = 0
         """Of the lesson's figures. It may be past the last."""
         self.options = Options()
-        self.open_details: frozenset[Detail] = frozenset()
+        self.open_details: frozenset[Detail] = frozenset([Detail.DIAGRAM])
         self.notation = next(iter(NOTATIONS))
         self.speed: float = AUTOMATIC
         self.driving = False

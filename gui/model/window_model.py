@@ -149,6 +149,8 @@ class WindowModel(QObject):
 
     def _leave_document(self) -> None:
         self.session.runner.pause()
+        if self.is_side_by_side:
+            self.view_state.set_page(Page.LEARN)
         self.comparison.close()
         self.view_state.set_driving(False)
         self.notices.show_memo("")

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
@@ -37,25 +38,18 @@ def test_side_by_side_under_one_control_bar(user):
         QTest.mouseClick(agents.adder, LEFT)
     user.type_into(agents.form.controls["alpha"].field, "0.3")
     user.settle()
-    agent_view = user.pages.side_by_side.agent_views[1]
-    QTest.mouseClick(agent_view.view, LEFT, pos=agent_view.view.projection.centre((0, 0)).toPoint())
+    view = user.pages.views[1]
+    QTest.mouseClick(view.viewport(), LEFT, pos=view.projection.centre((0, 0)).toPoint())
     user.run_flat_out()
     assert user.world.cells[0, 0] == Kind.WALL
-    for agent_view, method in zip(user.pages.side_by_side.agent_views, METHODS, strict=False):
+    run_states = [view.shown.run_state for view in user.pages.views]
+    for run_state, method in zip(run_states, list(METHODS)[:4], strict=True):
         own = {"double-q": {"alpha": 0.3}, "sarsa": {"alpha": 0.5, "alpha_schedule": "settling"}}
         alone = Run(user.world, Settings(method=method, **own.get(method, {})))
-        alone.advance(episodes=agent_view.run.snapshot.run_state.clock.episodes)
-        assert agent_view.run.snapshot.run_state.checksum == alone.run_state.checksum
+        alone.advance(episodes=run_state.clock.episodes)
+        assert run_state.checksum == alone.run_state.checksum
         assert count_of(METHODS[method].colour, pixels(user.pages.timeline.plot), 45) > 200
-    assert (
-        len(
-            {
-                agent_view.run.snapshot.run_state.clock.episodes
-                for agent_view in user.pages.side_by_side.agent_views
-            }
-        )
-        == 1
-    )
+    assert len({run_state.clock.episodes for run_state in run_states}) == 1
 
 
 def test_the_figure_follows_a_wall_and_any_of_its_runs_can_be_opened(user):
@@ -237,13 +231,22 @@ def test_an_export_to_a_full_disk_leaves_the_earlier_file_whole(
         assert ("No space left" in user.complaint(), path.read_bytes()) == (True, b"old")
 
 
-def test_presentation_mode_enlarges_text_and_hides_the_editor(user):
-    size = user.pages.banner.fontMetrics().height()
+def test_presenting_fills_the_screen_and_enlarges_the_content_but_not_the_controls(user):
+    def heights(*widgets):
+        return np.array([widget.fontMetrics().height() for widget in widgets])
+
+    pages = user.pages
+    content = pages.banner, pages.step.sums, user.view, pages.timeline.plot, pages.details.diagram
+    controls = user.window.menuBar(), pages.agent.form, pages.world_panel.layer, pages.details.quiz
+    before = heights(*content), heights(*controls)
     user.command("Presentation Mode")
-    user.wait(lambda: user.pages.banner.fontMetrics().height() > 1.2 * size)
+    assert user.window.isFullScreen()
+    assert (heights(*content) > before[0]).all()
+    assert (heights(*controls) == before[1]).all()
     user.drag((0, 0))
-    assert (user.pages.tools.isVisible(), user.document.is_modified) == (False, False)
-    assert user.window.width() == 1280
+    assert (pages.tools.isVisible(), user.document.is_modified) == (False, False)
+    user.press(Qt.Key.Key_Escape)
+    assert (user.window.isFullScreen(), (heights(*content) == before[0]).all()) == (False, True)
 
 
 def test_titles_and_labels_outlast_other_changes(user):
