@@ -6,14 +6,16 @@ from pathlib import Path
 from PIL import Image
 from PySide6.QtGui import QImage
 
+from engine.explain.explanation import Explanation
 from engine.files.disk import atomic_write
 from engine.runs.state import RunState
-from gui.canvas.scene import Options, Scene
+from gui.canvas.scene import Options, Scene, shown_together
+from gui.canvas.step_marks import StepMarks
 from gui.export.pictures import Picture, world_part
 from gui.panels.messages import counter_text
 from gui.theme import Theme
 
-_FRAME_MS, _LAST_FRAME_MS = 120, 1800
+_FRAME_MS, _STEP_MS, _LAST_FRAME_MS = 120, 500, 1800
 _SCALE = 0.8
 
 
@@ -31,19 +33,25 @@ def write_gif(
     caption: str,
     report: Callable[[float], None],
 ) -> Path:
-    frames, last = [], None
+    frames, durations, last = [], [], None
     for share, run_state in run_states:
         report(share)
         follows = last is not None and run_state.clock.ticks == last + 1
-        scene = Scene(run_state.world, run_state, options=options, slow=follows)
+        marks = (
+            StepMarks.of(Explanation(run_state))
+            if follows and run_state.record is not None
+            else StepMarks()
+        )
+        scenes = shown_together(Scene(run_state.world, run_state, options=options, step=marks))
         last = run_state.clock.ticks
-        picture = Picture([world_part(scene)], caption, look, counter_text(run_state))
+        durations.append(_STEP_MS if follows else _FRAME_MS)
+        picture = Picture([world_part(scenes)], caption, look, counter_text(run_state))
         frames.append(
             _as_pillow(picture.image(_SCALE)).quantize(
                 128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE
             )
         )
-    durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    durations[0], durations[-1] = _STEP_MS, _LAST_FRAME_MS
     with atomic_write(path) as file:
         frames[0].save(
             file,

@@ -1,6 +1,6 @@
 """A world or a chart as a picture for a slide. Its caption says what made it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +11,8 @@ from PySide6.QtSvg import QSvgGenerator
 from engine.charts.chart import Chart
 from engine.errors import InputError
 from engine.files.disk import atomic_write
-from gui.canvas.painting import extent, paint_scene
-from gui.canvas.pictures import paint_pictures
+from gui.canvas.pictures import height_for, paint_worlds, scenes_of
 from gui.canvas.scene import Scene
-from gui.plots.legend import legend_height, paint_legend
 from gui.plots.plot import Plot
 from gui.theme import Theme
 
@@ -37,32 +35,28 @@ def _font(pixels: int, bold: bool = False) -> QFont:
     return font
 
 
-def world_part(scene: Scene, tallest: int = HEIGHT + 100) -> Part:
-    rows, columns = extent(scene.world)
-    height = min(round((WIDTH - 130) * rows / columns) + 16, tallest)
+def world_part(scenes: Sequence[Scene], tallest: int = HEIGHT + 100) -> Part:
+    height = height_for(scenes, _font(_TEXT), WIDTH - 2 * _MARGIN, tallest)
     return Part(
-        lambda painter, area, look: paint_scene(painter, area, scene, look), max(height, 150)
+        lambda painter, area, look: paint_worlds(painter, area, scenes, look), round(height) + 4
     )
 
 
 def chart_part(chart: Chart, height: int = HEIGHT - 70) -> Part:
+    """It must be a picture's last part, since Qt's SVG writer leaves its clip on all that follows."""
+    if chart.pictures:
+        return world_part(scenes_of(chart.pictures))
+
     def paint(painter: QPainter, area: QRectF, look: Theme) -> None:
-        if chart.pictures:
-            paint_pictures(painter, area, chart.pictures, look)
-            return
-        key = area.adjusted(70, 0, 0, 0)
-        below = area.adjusted(
-            0, legend_height(chart, QFontMetricsF(painter.font()), key.width()) + 4, 0, 0
-        )
-        paint_legend(painter, key, chart, look, _WEIGHT)
         plot = Plot(look, _WEIGHT)
         plot.setFont(painter.font())
         plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
-        plot.resize(below.size().toSize())
-        plot.show_chart(chart)
+        plot.resize(area.size().toSize())
         plot.show()
+        plot.show_chart(chart)
         plot.item.layout.activate()
-        plot.scene().render(painter, below, QRectF(plot.rect()))
+        plot.scene().prepareForPaint()
+        plot.scene().render(painter, area, QRectF(plot.rect()))
         plot.hide()
         plot.deleteLater()
 
@@ -98,6 +92,11 @@ class Picture(NamedTuple):
         painter.setPen(QColor(self.look.text))
         painter.setFont(_font(_TEXT + 5, bold=True))
         painter.drawText(QRectF(left, _MARGIN, width, title), Qt.AlignmentFlag.AlignTop, self.title)
+        painter.setPen(QColor(self.look.muted))
+        painter.setFont(_font(_SMALL_TEXT))
+        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
+        foot = QRectF(left, self.size.height() - _MARGIN - caption, width, caption)
+        painter.drawText(foot, flags, self.caption)
         top = _MARGIN + title
         for part in self.parts:
             painter.save()
@@ -105,10 +104,6 @@ class Picture(NamedTuple):
             part.paint(painter, QRectF(left, top, width, part.height), self.look)
             painter.restore()
             top += part.height
-        painter.setPen(QColor(self.look.muted))
-        painter.setFont(_font(_SMALL_TEXT))
-        flags = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
-        painter.drawText(QRectF(left, top, width, caption), flags, self.caption)
 
     def image(self, scale: float = 2.0) -> QImage:
         image = QImage(self.size * scale, QImage.Format.Format_RGB32)

@@ -16,7 +16,7 @@ def main(app: QApplication, arguments: Namespace) -> int:
     check_suffix(path)
     run_state, chart = cli.rendering(arguments)
     parts = [
-        world_part(Scene(run_state.world, run_state, options=Options(agent=False)), 480),
+        world_part([Scene(run_state.world, run_state, options=Options(agent=False))], 520),
         chart_part(chart, 280),
     ]
     Picture(parts, chart.caption, DARK if arguments.dark else LIGHT).save(path)

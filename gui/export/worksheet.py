@@ -11,7 +11,7 @@ from engine.explain.worksheets import worksheet
 from engine.files.disk import atomic_write
 from engine.notation.symbols import Notation
 from engine.runs.state import RunState
-from gui.canvas.scene import Options, Scene
+from gui.canvas.scene import Scene
 from gui.export.pictures import Picture, world_part
 from gui.panels.typesetting import sums_html, symbols_html, table_html
 from gui.theme import LIGHT
@@ -40,9 +40,7 @@ def worksheet_html(
 def write_worksheet(
     path: Path, start: RunState, updates: Sequence[RunState], notation: Notation, caption: str
 ) -> None:
-    picture = Picture(
-        [world_part(Scene(start.world, start, options=Options()), 380)], caption, LIGHT
-    )
+    picture = Picture([world_part([Scene(start.world, start)], 420)], caption, LIGHT)
     page, buffer = QTextDocument(), QBuffer()
     page.addResource(QTextDocument.ResourceType.ImageResource.value, QUrl("world"), picture.image())
     page.setHtml(worksheet_html(start, updates, notation, caption))

@@ -8,7 +8,7 @@ from typing import Protocol, TypeVar
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
-from engine.charts.chart import Chart, Pictured
+from engine.charts.chart import Chart
 from engine.charts.run_charts import caption_of
 from engine.errors import InputError
 from engine.export.csv import write_csv
@@ -36,7 +36,7 @@ class Display(Protocol):
     """What is drawn at the moment."""
 
     @property
-    def scene(self) -> Scene: ...
+    def scenes(self) -> list[Scene]: ...
 
     def chart(self, whole: bool = False) -> Chart: ...
 
@@ -135,11 +135,8 @@ class ExportMenu:
         return caption_of(progress)
 
     def world_picture(self) -> Picture:
-        if self.model.is_side_by_side:
-            runs = self.model.comparison.shown
-            chart = Chart(pictures=[Pictured(run.label, run.progress.run_state) for run in runs])
-            return Picture([chart_part(chart)], self.display.chart().caption, self._look)
-        return Picture([world_part(self.display.scene)], self._caption, self._look)
+        caption = self.display.chart().caption if self.model.is_side_by_side else self._caption
+        return Picture([world_part(self.display.scenes)], caption, self._look)
 
     def plot_picture(self) -> Picture:
         chart = self.display.chart()

@@ -10,9 +10,10 @@ from engine.charts.chart import Chart, Mark, Series
 from engine.charts.overlays import Layer
 from engine.tasks.preparing import truth_for
 from gui import theme
+from gui.canvas.key import entries_of, paint_key
 from gui.canvas.painting import paint_scene
-from gui.canvas.projection import Projection
 from gui.canvas.scene import Options, Scene
+from gui.model.view_state import Detail
 from gui.plots.plot import Plot
 from tests.gui.user import pixels, spin, words
 from tests.support import RIGHT, grid
@@ -42,12 +43,14 @@ class Picture:
         for _ in range(3 * walks):
             run.drive(RIGHT)
         scene = Scene(CORRIDOR, run.run_state, truth_for(run.task), Options(agent=False, **options))
-        image = QImage(6 * CELL, 3 * CELL, QImage.Format.Format_RGB32)
+        image = QImage(4 * CELL, 2 * CELL, QImage.Format.Format_RGB32)
         image.fill(0xFFFFFFFF)
-        projection = Projection.fitting(1, 4, QRectF(0, CELL, 4 * CELL, CELL))
         with Transcriber(image) as painter:
-            paint_scene(painter, QRectF(image.rect()), scene, theme.LIGHT, projection)
-        self.projection, self.screen, self.texts = projection, pixels(image), painter.texts
+            self.projection = paint_scene(painter, QRectF(0, 0, 4 * CELL, CELL), scene, theme.LIGHT)
+            paint_key(
+                painter, QRectF(0, 1.5 * CELL, 4 * CELL, 30), entries_of([scene])[:1], theme.LIGHT
+            )
+        self.screen, self.texts = pixels(image), painter.texts
 
     def colour(self, column, down=0.15, across=0.85):
         at = self.projection.point(down, column + across).toPoint()
@@ -56,22 +59,21 @@ class Picture:
     @property
     def numbers(self):
         """Those in the cells, from left to right."""
-        inside = [(at.x(), text) for text, at in self.texts if at.x() < 4 * CELL]
-        return [text for _, text in sorted(inside) if text != "S"]
+        return [
+            text for _, text in sorted((at.x(), text) for text, at in self.texts if at.y() < CELL)
+        ]
 
     @property
     def bar_labels(self):
-        """From the top down."""
-        beside = [(at.y(), text) for text, at in self.texts if at.x() > 4 * CELL]
-        return [text for _, text in sorted(beside)]
+        """Its title, and then those at its left and its right."""
+        return [text for text, at in self.texts if at.y() > CELL]
 
     @property
     def bar(self):
-        """Its colours, from the top down."""
-        (x,) = {round(at.x()) for _, at in self.texts if at.x() > 4 * CELL}
-        heights = sorted(round(at.y()) for _, at in self.texts if at.x() > 4 * CELL)
-        strip = self.screen[heights[1] + 8 : heights[2] - 8, x]
-        return strip[(strip < 250).any(axis=1)][1:-1]
+        """Its colours, from left to right. It is the longest stretch that is not paper."""
+        strip = self.screen[round(self.texts[-1][1].y())]
+        inked = np.flatnonzero((strip < 252).any(axis=1))
+        return strip[max(np.split(inked, np.flatnonzero(np.diff(inked) > 1) + 1), key=len)[1:-1]]
 
 
 def is_alike(one, other):
@@ -80,19 +82,19 @@ def is_alike(one, other):
 
 def test_a_cell_has_the_colour_that_the_bar_gives_to_its_number():
     picture = Picture(initial=0, walks=3)
-    assert (picture.numbers, picture.bar_labels) == (["−3", "−2", "−1"], ["V", "−1", "−3"])
+    assert (picture.numbers, picture.bar_labels) == (["−3", "−2", "−1"], ["V", "−3", "−1"])
     bar = picture.bar
-    for column, on_the_bar in enumerate([bar[-1], bar[len(bar) // 2], bar[0]]):
+    for column, on_the_bar in enumerate([bar[0], bar[len(bar) // 2], bar[-1]]):
         assert is_alike(picture.colour(column), on_the_bar)
-    assert bar[0].sum() > bar[-1].sum(), "higher is brighter"
+    assert bar[-1].sum() > bar[0].sum(), "higher is brighter"
 
 
 def test_the_error_is_the_estimate_less_the_truth_and_too_high_is_red():
     picture = Picture(initial=-1.5, layer=Layer.ERROR)
-    assert (picture.numbers, picture.bar_labels) == (["0.5", "−0.5", "0"], ["Error", "0.5", "−0.5"])
+    assert (picture.numbers, picture.bar_labels) == (["0.5", "−0.5", "0"], ["Error", "−0.5", "0.5"])
     (red, _, blue), (low_red, _, low_blue) = picture.colour(0), picture.colour(1)
     assert (red > blue + 50, low_blue > low_red + 50) == (True, True)
-    assert is_alike(picture.colour(0), picture.bar[0])
+    assert is_alike(picture.colour(0), picture.bar[-1])
 
 
 @pytest.mark.parametrize(
@@ -112,7 +114,7 @@ def test_a_wedge_lies_on_its_actions_side_and_has_that_actions_error():
     picture = Picture(initial=-10, method="q-learning", layer=Layer.ERROR, wedges=True)
     assert picture.numbers == ["−8", "−9", "0"]
     right, left = (picture.colour(1, 0.75, across) for across in (0.9, 0.1))
-    assert (is_alike(right, picture.bar[-1]), is_alike(left, picture.bar[-1])) == (True, False)
+    assert (is_alike(right, picture.bar[0]), is_alike(left, picture.bar[0])) == (True, False)
 
 
 def test_a_curve_and_a_level_lie_where_the_axes_say():
@@ -144,12 +146,11 @@ def test_a_curve_and_a_level_lie_where_the_axes_say():
     ],
 )
 def test_the_step_panel_shows_the_method_that_is_chosen(user, method, future, last_line):
-    panel = user.pages.agent.step
-    for fold in panel.folds.values():
-        fold.button.click()
+    panel = user.pages.step
+    user.pages.details.switches[Detail.PSEUDOCODE].click()
     user.choose(user.pages.agent.form.controls["method"], METHODS[method].title)
     for _ in range(2):
         user.settle()
         assert future in words(panel.symbols)
-        assert words(panel.code).splitlines()[-1] == last_line
+        assert words(user.pages.details.code).splitlines()[-1] == last_line
         user.command("Step")
