@@ -1,23 +1,26 @@
-"""The three arrangements of the panels, and keeping the visible ones up to date."""
+"""All the panels, and keeping those of the current page up to date."""
 
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
 
 from engine.charts.chart import Chart
 from engine.charts.run_charts import Plotted, Shown, whole_chart
 from engine.core.stopping import StopAt
 from engine.errors import InputError
-from gui.canvas.scene import Scene
+from gui.arrangement import Arrangement, Panels, Wants
+from gui.canvas.rulers import ruler_font
+from gui.canvas.scene import MOST_DETAILED_CELLS, Scene
 from gui.canvas.view import WorldView
 from gui.compare.figures import Figures
 from gui.compare.panel import ComparePanel
-from gui.compare.side_by_side import SideBySide
 from gui.learn.agent import AgentPanel
-from gui.learn.world_panel import WorldPanel
+from gui.learn.details import Details
+from gui.learn.step import StepPanel
+from gui.learn.steps import StepList
+from gui.model.chores import Chores
+from gui.model.session import SLOW
 from gui.model.view_state import Page
 from gui.model.window_model import WindowModel
 from gui.panels.messages import Banner, Memo
@@ -26,9 +29,7 @@ from gui.plots.timeline import Timeline
 from gui.tools.editor import Editor
 from gui.tools.palette import Palette
 from gui.widgets.layouts import boxed, column, row
-
-_CHORE_SECONDS = 0.045
-"""While a run is fast, the plot and the step panel take turns, this long apart."""
+from gui.world_panel import WorldPanel
 
 
 def _stack(*pages: QWidget) -> QStackedWidget:
@@ -36,6 +37,11 @@ def _stack(*pages: QWidget) -> QStackedWidget:
     for page in pages:
         stack.addWidget(page)
     return stack
+
+
+def _enlargement(screen: QSize) -> float:
+    """For presenting: as much as leaves the panels the room that they have in a small window."""
+    return min(max(min(screen.height() / 680, screen.width() / 1150), 1.15), 2.0)
 
 
 class Pages(QWidget):
@@ -47,34 +53,40 @@ class Pages(QWidget):
         super().__init__()
         self.model, self.session, self.view_state = model, model.session, model.view_state
         self.tools, self.banner, self.memo = Palette(editor), Banner(), Memo()
-        self.world_panel = WorldPanel(model.session, editor, model.view_state)
-        self.side_by_side = SideBySide(model.comparison, editor, model.view_state)
+        self.world_panel = WorldPanel(model, editor)
         self.own_timeline = Timeline()
         self.shared_timeline = Timeline([p for p in Plotted if p is not Plotted.PINNED])
         self.figures = Figures(model)
-        self.agent = AgentPanel(model.session, model.view_state)
-        self.compare = ComparePanel(model)
+        self.agent, self.compare = AgentPanel(model.session), ComparePanel(model)
+        self.step, self.steps = StepPanel(model.session, model.view_state), StepList(model.session)
+        self.details = Details(model.session, model.view_state)
         self.world_form = WorldForm(model.document)
-        self._top = _stack(self.world_panel, self.side_by_side)
         self._bottom = _stack(self.own_timeline, self.shared_timeline, self.figures)
         self._side = _stack(self.agent, self.compare)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self._side, "Agent")
         self.tabs.addTab(self.world_form, "World")
-        self.upright, self.across = QSplitter(Qt.Orientation.Vertical), QSplitter()
-        self.upright.addWidget(boxed(column(self.memo, self.banner, self._top, gap=0)))
-        self.upright.addWidget(self._bottom)
-        self.across.addWidget(self.upright)
-        self.across.addWidget(self.tabs)
-        self.across.setStretchFactor(0, 1)
-        self.setLayout(row(self.tools, self.across, gap=0))
-        self.shares = {page: page.top_share for page in Page}
-        self._chores: dict[Callable[[], None], None] = {}
-        self._last_chore = 0.0
+        news = boxed(column(self.memo, self.banner, gap=0))
+        self.arrangement = Arrangement(
+            Panels(
+                news,
+                self.world_panel,
+                self._bottom,
+                self.tabs,
+                self.step,
+                self.details,
+                self.steps,
+                self.agent.below,
+            )
+        )
+        self.setLayout(row(self.tools, self.arrangement, gap=0))
+        self._enlarge(1.0)
+        self._chores = Chores(favourites=(self._plot_own, self._plot_shared))
+        self._worlds_are_stale = False
         self._pinned: int | None = None
-        self._connect(editor)
+        self._connect()
 
-    def _connect(self, editor: Editor) -> None:
+    def _connect(self) -> None:
         model, view_state = self.model, self.view_state
         model.session.changed.connect(self._follow_run)
         model.session.frame.connect(self._on_frame)
@@ -84,15 +96,13 @@ class Pages(QWidget):
         model.notices.memo_changed.connect(self.memo.say)
         view_state.page_changed.connect(self._turn)
         view_state.figure_changed.connect(self.refresh)
-        view_state.options_changed.connect(self._refresh_side_by_side)
+        self.world_panel.redrawn.connect(self._follow_worlds)
         view_state.notation_changed.connect(self.refresh)
         view_state.look_changed.connect(self.refresh)
         view_state.focus_wanted.connect(self.focus_world)
         view_state.world_form_wanted.connect(self._show_world_form)
-        view_state.presenting_changed.connect(self._hide_editor)
+        view_state.presenting_changed.connect(self._present)
         view_state.zoom_wanted.connect(self._zoom)
-        editor.changed.connect(self._refresh_side_by_side)
-        self.upright.splitterMoved.connect(self._remember_share)
         for timeline in (self.own_timeline, self.shared_timeline):
             timeline.sought.connect(self._seek)
 
@@ -102,9 +112,7 @@ class Pages(QWidget):
 
     @property
     def views(self) -> list[WorldView]:
-        if self.model.is_side_by_side:
-            return [agent_view.view for agent_view in self.side_by_side.agent_views]
-        return [self.world_panel.view]
+        return self.world_panel.views
 
     @property
     def timeline(self) -> Timeline:
@@ -113,7 +121,7 @@ class Pages(QWidget):
     @property
     def is_behind(self) -> bool:
         """Whether a panel has yet to catch up with the run."""
-        return bool(self._chores)
+        return bool(self._chores) or self._worlds_are_stale or self.session.step_log.is_waiting
 
     def chart(self, whole: bool = False) -> Chart:
         """The one on show. `whole` is with every point, and not only those that there is room for."""
@@ -122,7 +130,7 @@ class Pages(QWidget):
                 raise InputError(
                     "The figure is still being computed. Wait for it, or press Cancel."
                 )
-            return self.figures.chart
+            return self.figures.chart if whole else self.figures.plot.chart
         timeline = self.timeline
         if not timeline.runs:
             raise InputError("The run is not ready yet.")
@@ -131,21 +139,17 @@ class Pages(QWidget):
         return timeline.plot.chart
 
     @property
-    def scene(self) -> Scene:
-        """Of the world under Learn."""
-        return self.world_panel.view.shown
+    def scenes(self) -> list[Scene]:
+        return self.world_panel.scenes
 
     def _turn(self) -> None:
         page = self.view_state.page
-        self._top.setCurrentWidget(
-            self.side_by_side if page is Page.SIDE_BY_SIDE else self.world_panel
-        )
         self._bottom.setCurrentWidget(self.figures if page is Page.FIGURES else self.timeline)
         self._side.setCurrentWidget(self.agent if page is Page.LEARN else self.compare)
         self.tabs.setTabText(0, "Agent" if page is Page.LEARN else "Compare")
         self.tabs.setCurrentIndex(0)
-        self.apply_share()
         self.refresh()
+        self._refresh_key()
         self.focus_world()
 
     def _zoom(self, factor: float | None) -> None:
@@ -170,36 +174,47 @@ class Pages(QWidget):
         for view in self.views[:1]:
             view.setFocus()
 
-    def _hide_editor(self, hidden: bool) -> None:
-        self.tools.setVisible(not hidden)
+    def _present(self, on: bool) -> None:
+        self.tools.setVisible(not on)
         self.tabs.setCurrentIndex(0)
-        self.tabs.tabBar().setVisible(not hidden)
-        self.fit_side_panel()
+        self.tabs.tabBar().setVisible(not on)
+        self._enlarge(_enlargement(self.screen().size()) if on else 1.0)
+        self.model.notices.tell("F5 or Escape ends the presentation." if on else "")
 
-    def fit_side_panel(self) -> None:
-        side = QFontMetrics(QApplication.font()).horizontalAdvance("0") * 50
-        self.across.setSizes([max(self.across.width() - side, 200), side])
+    def _enlarge(self, factor: float) -> None:
+        """The text of what is there to be read. The controls keep their size."""
+        usual, font = QApplication.font(), QApplication.font()
+        font.setPointSizeF(usual.pointSizeF() * factor)
+        plots = self.own_timeline.plot, self.shared_timeline.plot, self.figures.pages
+        words = (
+            self.banner,
+            self.memo,
+            self.step,
+            self.details,
+            self.figures.caption,
+            self.compare.card.words,
+        )
+        for widget in self.world_panel.content, *plots, *words:
+            widget.setFont(font)
+        for control in self.details.controls:
+            control.setFont(usual)
+        self.steps.setFont(ruler_font(font))
+        self._arrange()
 
-    def apply_share(self) -> None:
-        top = round(10_000 * self.shares[self.view_state.page])
-        self.upright.setSizes([top, 10_000 - top])
-
-    def _remember_share(self) -> None:
-        self.shares[self.view_state.page] = self.upright.sizes()[0] / sum(self.upright.sizes())
+    def _arrange(self) -> None:
+        page, run_state = self.view_state.page, self.session.run_state
+        has_steps = bool(run_state and run_state.clock.ticks and not run_state.method.sweeps)
+        learning = page is Page.LEARN
+        self.arrangement.show_parts(Wants(learning, learning and has_steps, page is Page.FIGURES))
 
     def refresh(self) -> None:
         if self.view_state.page is not Page.LEARN:
             self.compare.refresh(with_figure=self.view_state.page is Page.FIGURES)
-        self._refresh_side_by_side()
         if self.view_state.page is Page.FIGURES:
             self.figures.follow()
         else:
             self.figures.rest()
         self._follow_run()
-
-    def _refresh_side_by_side(self) -> None:
-        if self.model.is_side_by_side:
-            self.side_by_side.refresh()
 
     def _follow_run(self) -> None:
         self.world_form.refresh()
@@ -208,15 +223,33 @@ class Pages(QWidget):
             self.own_timeline.choice.show_value(
                 Plotted.RETURN if self._pinned is None else Plotted.PINNED
             )
-        if not self.model.is_side_by_side:
-            self.world_panel.refresh()
+        self._redraw_worlds()
         if self.view_state.page is Page.LEARN:
-            self._chores |= dict.fromkeys([self._plot_own, self.agent.step.refresh])
+            self._chores.add(self._plot_own, self._show_step)
         self.changed.emit()
 
+    def _redraw_worlds(self) -> None:
+        """While a run is fast they wait for the frame, which may have a chore to do instead."""
+        self._worlds_are_stale = self._is_hurried and self.world_panel.editor.stroke is None
+        if not self._worlds_are_stale:
+            self.world_panel.refresh()
+
+    def _follow_worlds(self) -> None:
+        self._chores.add(self._refresh_key)
+
+    def _refresh_key(self) -> None:
+        self.world_panel.refresh_key()
+        self._arrange()
+
     def _follow_comparison(self) -> None:
-        self._chores[self._plot_shared] = None
+        self._redraw_worlds()
+        self._chores.add(self._plot_shared)
         self.changed.emit()
+
+    def _show_step(self) -> None:
+        """Together, so that they are all of one step."""
+        for panel in self.step, self.details, self.steps:
+            panel.refresh()
 
     def _plot_own(self) -> None:
         snapshot = self.session.snapshot
@@ -230,16 +263,26 @@ class Pages(QWidget):
     def _plot_shared(self) -> None:
         self.shared_timeline.show_runs(self.model.comparison.shown)
 
-    def _on_frame(self) -> None:
-        self.world_panel.view.set_glide(self.session.glide)
-        now = time.perf_counter()
-        unhurried = (
-            not self.model.is_side_by_side
-            and self.session.is_slow
-            and self.world_panel.editor.stroke is None
+    @property
+    def _is_hurried(self) -> bool:
+        """Whether the runs on show go too fast for their steps to be followed."""
+        return self.model.snapshot.active and any(
+            runner.pace > SLOW for runner in self.model.runners
         )
-        while self._chores and (unhurried or now > self._last_chore + _CHORE_SECONDS):
-            chore, self._last_chore = next(iter(self._chores)), now
-            del self._chores[chore]
-            chore()
+
+    def _on_frame(self) -> None:
+        for view in self.views:
+            view.set_glide(1.0 if self.model.is_side_by_side else self.session.glide)
+        if self.session.step_log.poll():
+            self._chores.add(self.steps.refresh)
+        stroke, did_a_chore = self.world_panel.editor.stroke, False
+        # In a large world a stroke, the engine and the solver take all the time that there is.
+        is_swamped = stroke is not None and stroke.base.state_count > MOST_DETAILED_CELLS
+        if not (stroke or self._is_hurried):
+            self._chores.do_all()
+        elif not is_swamped:
+            did_a_chore = self._chores.do_one_if_due()
+        if self._worlds_are_stale and not did_a_chore:
+            self._worlds_are_stale = False
+            self.world_panel.refresh()
         self.figures.poll()

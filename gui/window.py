@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QMainWindow
 
 from engine.files.reading import built_in_worlds, load_world, read_any
@@ -37,7 +37,7 @@ _MENUS = ("File", "Edit", "World", "Run", "View", "Lessons", "Help")
 
 
 class MainWindow(QMainWindow):
-    """Makes the models, the pages and the menus, and remembers their layout."""
+    """Makes the models, the pages and the menus, and remembers its own size."""
 
     painted = Signal()
 
@@ -63,6 +63,7 @@ class MainWindow(QMainWindow):
         self._add_commands()
         self.pages.changed.connect(self._refresh)
         self.notices.changed.connect(self._refresh)
+        model.view_state.presenting_changed.connect(self._present)
         self.document.undo_stack.cleanChanged.connect(self._refresh)
         self.editor.refused.connect(lambda text: self.notices.tell(text, is_problem=True))
         self._restore_layout()
@@ -111,30 +112,31 @@ class MainWindow(QMainWindow):
         self.running.refresh(snapshot.active, bool(progress and progress.in_the_past), counter)
         self.reworded.follow(self.model.counts_sweeps)
         self.setWindowTitle(f"{self.document.title.replace('[*]', '[*][*]')}[*] - TD Lab")
-        self.setWindowModified(self.document.is_modified)
+        if (is_modified := self.document.is_modified) != self.isWindowModified():
+            self.setWindowModified(is_modified)
 
     def _restore_layout(self) -> None:
         self.reset_layout()
-        geometry, across = self.preferences.value("geometry"), self.preferences.value("across")
-        if isinstance(geometry, QByteArray) and isinstance(across, QByteArray):
+        if isinstance(geometry := self.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
-            self.pages.across.restoreState(across)
-        for page in Page:
-            share = self.preferences.value(f"share/{page.name}", page.top_share, float)
-            self.pages.shares[page] = (
-                share if isinstance(share, float) and 0 <= share <= 1 else page.top_share
-            )
-        self.pages.apply_share()
 
     def reset_layout(self) -> None:
-        self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
-        self.pages.shares = {page: page.top_share for page in Page}
-        self.pages.apply_share()
-        self.pages.fit_side_panel()
+        if not self.isFullScreen():
+            self.resize(FIRST_SIZE.boundedTo(self.screen().availableSize() - QSize(0, 30)))
+        self.pages.arrangement.reset()
+
+    def _present(self, on: bool) -> None:
+        full = Qt.WindowState.WindowFullScreen
+        self.setWindowState(self.windowState() | full if on else self.windowState() & ~full)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         self.painted.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.viewing.presenting.setChecked(False)
+        super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(event.mimeData().hasText() or event.mimeData().hasUrls())
@@ -154,9 +156,6 @@ class MainWindow(QMainWindow):
             return
         self.viewing.presenting.setChecked(False)
         self.preferences.setValue("geometry", self.saveGeometry())
-        self.preferences.setValue("across", self.pages.across.saveState())
-        for page, share in self.pages.shares.items():
-            self.preferences.setValue(f"share/{page.name}", share)
         self.preferences.sync()
         for waiter in self.findChildren(Waiter):
             waiter.job.cancel(0.2)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from html import escape
 
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QTextBrowser
 
@@ -11,11 +12,12 @@ from gui.widgets.actions import action
 from gui.widgets.dialogs import Sheet
 from gui.widgets.layouts import column
 
+_WHOLE = 'style="white-space: pre"'
 _IN_THE_WORLD = {
     "Draw": "Left button",
     "Erase": "Right button",
-    "Zoom": "Wheel",
-    "Pan": "Middle button, or Alt",
+    "Zoom": "Wheel, or pinch",
+    "Pan": "Two fingers, or Alt",
     "Move the cursor": "Arrows (Ctrl: by 5)",
     "Draw while moving": "Shift+Arrows",
     "Use the tool here": "Enter",
@@ -38,7 +40,7 @@ def _shortcuts(menu: QMenu) -> Iterator[tuple[str, str]]:
 
 def _section(title: str, keys: dict[str, str]) -> str:
     rows = "".join(
-        f"<tr><td>{escape(name)}&nbsp;&nbsp;</td><td><b>{escape(key)}</b></td></tr>"
+        f"<tr><td {_WHOLE}>{escape(name)}&nbsp;&nbsp;</td><td {_WHOLE}><b>{escape(key)}</b></td></tr>"
         for name, key in keys.items()
     )
     return f'<h3>{title}</h3><table cellspacing="0" cellpadding="0">{rows}</table>'
@@ -51,9 +53,13 @@ def shortcut_sheet(window: QMainWindow, menus: dict[str, QMenu]) -> Sheet:
     cells = "".join(f"<td>{''.join(parts[name] for name in names)}</td>" for names in columns)
     sheet, page = Sheet(window, "Shortcuts"), QTextBrowser()
     page.setAccessibleName("Shortcuts")
-    page.setHtml(f'<table cellspacing="10"><tr>{cells}</tr></table>')
+    page.setHtml(f'<table cellspacing="16"><tr>{cells}</tr></table>')
     sheet.fill(column(page))
-    sheet.resize(1120, 620)
+    page.document().adjustSize()
+    page.document().setTextWidth(-1)
+    sheet.resize(
+        (page.document().size().toSize() + QSize(50, 70)).boundedTo(window.screen().availableSize())
+    )
     return sheet
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QSettings, Qt
-from PySide6.QtGui import QFont, QGuiApplication
-from PySide6.QtWidgets import QApplication, QMenu, QToolBar, QToolButton
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMenu, QToolBar, QToolButton
 
 from engine.charts.overlays import Layer, layers_of
 from engine.methods import METHODS
@@ -15,17 +15,20 @@ from gui.canvas.scene import Options
 from gui.model.view_state import Page, ViewState
 from gui.tools.editor import Editor
 from gui.tools.tools import Inspect
-from gui.widgets.actions import action, one_of, toggle, tool_button
-from gui.widgets.text import explain
+from gui.widgets.actions import action, menu_button, one_of, toggle, tool_button
 
 _ZOOM = 1.4
-_ENLARGED = 1.35
 _OPTIONS = {
     "wedges": ("Wedges", "Colour each action's own wedge of a cell by its value.", "V"),
     "numbers": ("Numbers", "Write the values in the cells, where they fit.", ""),
+    "look_ahead": (
+        "Arrows Greedy About V",
+        "Under prediction, the actions that look best by V and the model, in place of the policy.",
+        "",
+    ),
     "greedy_path": (
         "Greedy Path",
-        "Where the greedy actions lead from the start. A loop is marked.",
+        "Where the greedy actions lead from each start. A loop is marked.",
         "K",
     ),
     "not_optimal": (
@@ -92,7 +95,7 @@ class ViewMenu(QObject):
         action(
             menu,
             "Zoom &In",
-            "Or turn the wheel. Drag with the middle button, or Alt, to pan.",
+            "Or turn the wheel, or pinch. Two fingers, the middle button or Alt pan.",
             partial(view_state.zoom_wanted.emit, _ZOOM),
             "Ctrl++; Ctrl+=",
         )
@@ -127,9 +130,12 @@ class ViewMenu(QObject):
         )
         self.looks.get(str(preferences.value("look")), self.looks["system"]).setChecked(True)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_look)
-        self._font = QApplication.font()
         self.presenting = toggle(
-            menu, "&Presentation Mode", "Larger text, and no editor.", self._present, "F5"
+            menu,
+            "&Presentation Mode",
+            "Full screen, with the content enlarged and no editor.",
+            self._present,
+            "F5",
         )
         action(
             menu,
@@ -140,15 +146,8 @@ class ViewMenu(QObject):
 
     def _world_buttons(self, fit: QToolButton) -> list[QToolButton]:
         """Those that stand above the world."""
-        overlays = QToolButton(
-            autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup
-        )
-        overlays.setText("Overlays  ")
-        explain(overlays, "Overlays", "Paths and marks to lay over the world.")
-        overlays.setMenu(QMenu(overlays, toolTipsVisible=True))
-        overlays.menu().addActions(
-            [command for name, command in self.options.items() if name != "wedges"]
-        )
+        others = [command for name, command in self.options.items() if name != "wedges"]
+        overlays = menu_button("Overlays  ", "Paths and marks to lay over the world.", others)
         wedges = tool_button(self.options["wedges"], Qt.ToolButtonStyle.ToolButtonTextOnly)
         return [wedges, overlays, fit]
 
@@ -168,8 +167,6 @@ class ViewMenu(QObject):
         self._apply_look()
 
     def _present(self, on: bool) -> None:
-        font, editor = QFont(self._font), self.editor
-        font.setPointSizeF(font.pointSizeF() * (_ENLARGED if on else 1))
-        QApplication.setFont(font)
+        editor = self.editor
         editor.choose(editor.tool_of(Inspect) if on else editor.tools[0])
         self.view_state.set_presenting(on)

@@ -136,7 +136,7 @@ class HomeworkWindow(Sheet):
             "Results",
             "Batch Monte Carlo averages the returns. Batch TD solves the implied model.",
         )
-        self.picture = WorldView(Scene(edits.blank_grid(1, 2)), with_bar=False)
+        self.picture = WorldView(Scene(edits.blank_grid(1, 2)), with_rulers=False)
         self.picture.setMaximumHeight(170)
         self.opener = button(
             "Open the model as a world",

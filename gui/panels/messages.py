@@ -1,6 +1,6 @@
 """The lines that say how things stand: above the world, in the control bar, and at the foot."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
@@ -14,6 +14,7 @@ from gui.widgets.fields import button
 from gui.widgets.layouts import row
 from gui.widgets.text import explain, tip
 
+_WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
 WELCOME = "Press Run, or Space, to watch the agent learn."
 DRAW = "Draw in the world at any time, also while it runs."
 IN_THE_PAST = (
@@ -102,21 +103,30 @@ class Banner(QWidget):
             self.setAccessibleName(text)
             self.update()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        look, area, text = theme.current(), self.rect().adjusted(10, 0, -10, 0), self.text
-        flags = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+    @property
+    def _area(self) -> QRect:
+        return self.rect().adjusted(10, 0, -10, 0)
+
+    @property
+    def shown_text(self) -> str:
+        """As much as there is room for."""
+        text, area = self.text, self._area
         while (
             " " in text
-            and self.fontMetrics().boundingRect(area, flags, text).height() > area.height()
+            and self.fontMetrics().boundingRect(area, _WRAPPED, text).height() > area.height()
         ):
             text = text.rpartition(" ")[0] + "…"
+        return text
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, text = theme.current(), self.shown_text
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(look.notice if text else look.window))
             if self.is_problem:
                 painter.fillRect(self.rect(), QColor(look.paper))
                 painter.fillRect(self.rect(), theme.faded(look.warning, 0.14))
             painter.setPen(QColor(look.warning if self.is_problem else look.text))
-            painter.drawText(area, flags, text)
+            painter.drawText(self._area, _WRAPPED, text)
 
 
 class Memo(QWidget):

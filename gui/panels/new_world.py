@@ -51,7 +51,7 @@ class NewWorldDialog(Sheet):
             self._form.addRow(title, share)
         self.kind.entered.connect(self._make)
         self.world = edits.blank_grid(rows, columns)
-        self.preview, self.complaint = WorldView(Scene(self.world), with_bar=False), Complaint()
+        self.preview, self.complaint = WorldView(Scene(self.world), with_rulers=False), Complaint()
         self.preview.setMinimumSize(420, 240)
         self.fill(column(self._form, self.complaint, self.preview), "Create")
         self._make()

@@ -91,7 +91,7 @@ class SettingsForm(QWidget):
         self.setLayout(column(self.common, self.complaint, self.fold, gap=3))
 
     def show_settings(self, settings: Settings) -> None:
-        if settings is self._shown:
+        if settings is self._shown or settings == self._shown:
             return
         self._shown, in_effect = settings, settings.in_effect
         for name, control in self.controls.items():

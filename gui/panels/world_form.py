@@ -12,6 +12,7 @@ from engine.worlds import edits
 from engine.worlds.edits import DISCOUNTED_GOAL, STEP_PENALTY, Preset
 from engine.worlds.grid import LARGEST_SIDE, Grid
 from gui.model.document import Document
+from gui.model.notices import Notices
 from gui.widgets.fields import Choice, NumberField, ShareField, Switch, TextField, button
 from gui.widgets.layouts import boxed, column, form, row, rule, scrolling
 from gui.widgets.text import Complaint, Note
@@ -22,6 +23,7 @@ MOVE_TITLES = {
     "king-or-stay": "nine: a king's, or stay",
     "left-right": "two: left and right",
 }
+_SLIP = "The chance that a move turns 90 degrees, half to each side."
 _REWARDS = {
     "step": "Paid for every step that earns nothing else.",
     "goal": "Paid on reaching a goal, in place of the step reward.",
@@ -49,6 +51,52 @@ def _with_reward(name: str, grid: Grid, value: object) -> Grid:
     return replace(grid, rewards=grid.rewards.but(**{name: value}))
 
 
+def _edit(
+    document: Document, text: str, change: Callable[[Grid], Grid], gesture: int | None = None
+) -> str:
+    """Returns what is wrong with the change, if anything."""
+    grid = document.current.world
+    assert isinstance(grid, Grid)
+    try:
+        document.edit_world(text, change(grid), gesture)
+    except InputError as error:
+        return str(error)
+    return ""
+
+
+class QuickRules(QWidget):
+    """The two rules that are tried most often, for the bar above the world."""
+
+    def __init__(self, document: Document, notices: Notices) -> None:
+        super().__init__()
+        self.document, self.notices = document, notices
+        self.slip, self.step = (
+            NumberField("Slip", _SLIP),
+            NumberField("Step reward", _REWARDS["step"]),
+        )
+        for field in self.slip, self.step:
+            field.setFixedWidth(self.fontMetrics().horizontalAdvance("−0.045") + 8)
+        self.slip.entered.connect(
+            lambda slip: self._enter("Slip", lambda grid: edits.with_slip(grid, slip))
+        )
+        self.step.entered.connect(
+            lambda step: self._enter("Reward", lambda grid: _with_reward("step", grid, step))
+        )
+        self.setLayout(row(QLabel(" Slip"), self.slip, QLabel(" Step reward"), self.step, gap=3))
+
+    def _enter(self, text: str, change: Callable[[Grid], Grid]) -> None:
+        if problem := _edit(self.document, text, change):
+            self.notices.tell(problem, is_problem=True)
+        self.refresh()
+
+    def refresh(self) -> None:
+        world = self.document.current.world
+        self.setVisible(isinstance(world, Grid))
+        if isinstance(world, Grid):
+            self.slip.show_value(float(f"{world.slip:.3g}"))
+            self.step.show_value(world.rewards.step)
+
+
 class WorldForm(QWidget):
     """The World tab."""
 
@@ -64,9 +112,7 @@ class WorldForm(QWidget):
         )
         self.rows, self.columns = NumberField("Rows", limit), NumberField("Columns", limit)
         self.moves = Choice("Moves", "The actions that the agent has.", MOVE_TITLES)
-        self.slip = ShareField(
-            "Slip", "The chance that a move turns 90 degrees, half to each side."
-        )
+        self.slip = ShareField("Slip", _SLIP)
         self.gusts = Switch(
             "Gusts", "Wind is one weaker, as drawn or one stronger, a third of the time each."
         )
@@ -115,12 +161,7 @@ class WorldForm(QWidget):
 
     def _on(self, control: Any, text: str, change: Callable[[Grid, Any], Grid]) -> None:
         def enter(value: object, gesture: int | None = None) -> None:
-            grid, problem = self.document.current.world, ""
-            try:
-                assert isinstance(grid, Grid)
-                self.document.edit_world(text, change(grid, value), gesture)
-            except InputError as error:
-                problem = str(error)
+            problem = _edit(self.document, text, lambda grid: change(grid, value), gesture)
             self._shown = None
             self.refresh()
             self.complaint.say(problem)

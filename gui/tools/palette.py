@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QIcon
-from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from gui import icons
 from gui.tools.editor import Editor
 from gui.tools.strokes import StrokeShape
-from gui.widgets.actions import action, tool_button
+from gui.tools.tools import Cliff, Eraser, Goal, Start, Tool, Wall, Wind
+from gui.widgets.actions import action, menu_button, tool_button
 from gui.widgets.layouts import boxed, column, rule, scrolling
 
 _SHAPE_ICONS = {
@@ -21,60 +22,59 @@ _SHAPE_ICONS = {
     StrokeShape.ROW: ("....", "####", "....", "...."),
     StrokeShape.COLUMN: (".#..", ".#..", ".#..", ".#.."),
 }
+_COMMON = (Wall, Cliff, Wind, Start, Goal, Eraser)
+
+
+def _tall(button: QToolButton) -> QToolButton:
+    button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+    button.setIconSize(QSize(22, 20))
+    return button
+
+
+def _options_of(tool: Tool) -> QWidget:
+    options = column(gap=1)
+    for title, field in tool.options.items():
+        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        options.addWidget(QLabel(title))
+        options.addWidget(field)
+    return boxed(options)
 
 
 class Palette(QWidget):
-    """The buttons for the tools and the shapes."""
+    """A button for each common tool. The others, and the shapes, are in a menu each."""
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.editor = editor
         self.tool_group, self.shape_group = QActionGroup(self), QActionGroup(self)
-        tools = column(gap=0)
-        self._options: list[QWidget] = []
+        self._buttons: dict[Tool, QToolButton] = {}
         for tool in editor.tools:
-            picks = self._choice(
-                self.tool_group,
-                tool.name,
-                tool.key,
-                tool.tooltip,
-                icons.drawn(tool.picture, 0.75),
-                partial(editor.choose, tool),
-            )
-            control = tool_button(picks)
-            control.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            control.setIconSize(QSize(22, 20))
-            tools.addWidget(control)
-            options = QGridLayout()
-            options.setContentsMargins(2, 0, 2, 0)
-            options.setSpacing(4)
-            options.setColumnStretch(1, 1)
-            for place, (title, field) in enumerate(tool.options.items()):
-                field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-                field.setMinimumWidth(30)
-                options.addWidget(QLabel(title), place, 0)
-                options.addWidget(field, place, 1)
-            self._options.append(boxed(options))
-        shapes = QGridLayout()
-        shapes.setSpacing(0)
-        for place, shape in enumerate(StrokeShape):
-            picks = self._choice(
-                self.shape_group,
-                *shape.value,
-                icons.dots(*_SHAPE_ICONS[shape]),
-                partial(editor.choose_shape, shape),
-            )
-            control = tool_button(picks, Qt.ToolButtonStyle.ToolButtonIconOnly)
-            control.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-            shapes.addWidget(control, *divmod(place, 3))
-        self.setLayout(
-            column(
-                scrolling(
-                    column(tools, rule(), shapes, rule(), *self._options, None, margin=4, gap=4)
-                )
-            )
+            icon, choose = icons.drawn(tool.picture, 0.8), partial(editor.choose, tool)
+            picks = self._choice(self.tool_group, tool.name, tool.key, tool.tooltip, icon, choose)
+            self._buttons[tool] = _tall(tool_button(picks))
+        for shape in StrokeShape:
+            icon = icons.dots(*_SHAPE_ICONS[shape])
+            self._choice(self.shape_group, *shape.value, icon, partial(editor.choose_shape, shape))
+        common = [self._buttons[editor.tool_of(kind)] for kind in _COMMON]
+        self._rare = {tool: each for tool, each in self._buttons.items() if each not in common}
+        others = [each.defaultAction() for each in self._rare.values()]
+        self.more = _tall(
+            menu_button("More", "Thin walls, holes, rewards, jumps and other tools.", others)
         )
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Strength right") + 52)
+        self.more.setIcon(icons.dots(".....", ".....", "#.#.#", ".....", ".....", blank=0))
+        self.shapes = _tall(menu_button("Shape", "What a drag draws.", self.shape_group.actions()))
+        self._options = {tool: _options_of(tool) for tool in editor.tools}
+        parts = (
+            *common,
+            *self._rare.values(),
+            self.more,
+            rule(),
+            self.shapes,
+            *self._options.values(),
+        )
+        self.setLayout(column(scrolling(column(*parts, None, margin=2, gap=0))))
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("Jump, exit") + 14)
         editor.changed.connect(self.refresh)
         self.refresh()
 
@@ -101,5 +101,12 @@ class Palette(QWidget):
         self.shape_group.actions()[list(StrokeShape).index(editor.shape)].setChecked(True)
         self.tool_group.setEnabled(editor.grid is not None)
         self.shape_group.setEnabled(editor.grid is not None and editor.tool.has_shapes)
-        for place, options in enumerate(self._options):
-            options.setVisible(place == chosen)
+        self.more.setEnabled(self.tool_group.isEnabled())
+        self.shapes.setEnabled(self.shape_group.isEnabled())
+        if (
+            icon := self.shape_group.checkedAction().icon()
+        ).cacheKey() != self.shapes.icon().cacheKey():
+            self.shapes.setIcon(icon)
+        for widgets in self._rare, self._options:
+            for tool, widget in widgets.items():
+                widget.setVisible(tool is editor.tool)

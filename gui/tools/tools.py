@@ -49,8 +49,7 @@ class TerrainTool(Tool):
         return edits.paint(stroke.base, stroke.cells, self.kind)
 
     def picture(self, painter: QPainter, theme: Theme) -> None:
-        painter.fillRect(shapes.CELL, QColor(shapes.ground(self.kind, theme)))
-        shapes.terrain(painter, self.kind, theme)
+        shapes.tile(painter, self.kind, theme)
 
 
 class Wall(TerrainTool):
@@ -86,11 +85,6 @@ class Start(TerrainTool):
         if stroke.shifted or stroke.shape is not StrokeShape.BRUSH:
             return super().draw(stroke)
         return edits.move_start(stroke.base, stroke.last)
-
-    def picture(self, painter: QPainter, theme: Theme) -> None:
-        painter.fillRect(shapes.CELL, shapes.CHALK)
-        shapes.start_frame(painter)
-        painter.fillPath(shapes.letters("S", 0.48), shapes.INK)
 
 
 def _reward_field(blank: str, text: str = "") -> NumberField:
@@ -187,7 +181,7 @@ class Wind(Tool):
         return edits.set_wind(stroke.base, stroke.cells, self.way.value(), 0)
 
     def picture(self, painter: QPainter, theme: Theme) -> None:
-        shapes.wind(painter, self.way.value(), self.strength.value(), badge=0.98)
+        shapes.wind(painter, self.way.value(), self.strength.value(), 0.08, (-0.24, 0.24))
 
 
 class ThinWall(Tool):

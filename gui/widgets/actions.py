@@ -1,6 +1,6 @@
 """Commands, and the buttons and menu entries that offer them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QRectF, Qt
@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QActionGroup, QIcon, QKeySequence, QPainter, 
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from gui.theme import faded
-from gui.widgets.text import tip
+from gui.widgets.text import explain, tip
 
 _Value = TypeVar("_Value")
 Keys = str | QKeySequence.StandardKey
@@ -119,4 +119,15 @@ def tool_button(
     button.setToolButtonStyle(style)
     button.setAccessibleName(command.iconText())
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return button
+
+
+def menu_button(text: str, tooltip: str, commands: Sequence[QAction]) -> QToolButton:
+    """One that drops down these commands."""
+    button = QToolButton(autoRaise=True, popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+    button.setText(text)
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    explain(button, text.strip(), tooltip)
+    button.setMenu(QMenu(button, toolTipsVisible=True))
+    button.menu().addActions(commands)
     return button

@@ -1,6 +1,6 @@
 """Putting widgets in rows, columns and folds."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFormLayout,
@@ -81,9 +81,6 @@ def rule() -> QFrame:
 class Fold(QWidget):
     """A heading that shows or hides what is under it."""
 
-    toggled = Signal(bool)
-    """By the user."""
-
     def __init__(self, title: str, tooltip: str, body: QWidget, is_open: bool = False) -> None:
         super().__init__()
         self.body = body
@@ -103,7 +100,6 @@ class Fold(QWidget):
 
     def _toggle(self) -> None:
         self.set_open(not self.is_open)
-        self.toggled.emit(self.is_open)
 
     def set_open(self, is_open: bool) -> None:
         self.body.setVisible(is_open)

@@ -126,7 +126,7 @@ class RandomUser:
             control.click()
 
     def draw(self):
-        view = self.random.choice(self.user.pages.views or [self.user.view])
+        view = self.random.choice(self.user.pages.views).viewport()
         points = [view.rect().topLeft() for _ in range(self.random.randint(1, 3))]
         for point in points:
             point.setX(self.random.randint(1, view.width()))

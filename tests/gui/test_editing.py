@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
@@ -56,14 +56,14 @@ def test_shapes(user, key, modifiers, drawn):
 
 def test_a_rectangle_is_only_a_preview_until_the_button_is_let_go(user):
     before = pixels(user.view)
-    QTest.mouseMove(user.view, user.point((1, 1)))
+    QTest.mouseMove(user.view.viewport(), user.point((1, 1)))
     assert (pixels(user.view) != before).any(), "the tool shows under the cursor"
     user.press(Key.Key_X)
-    QTest.mousePress(user.view, LEFT, pos=user.point((0, 0)))
-    QTest.mouseMove(user.view, user.point((2, 2)))
+    QTest.mousePress(user.view.viewport(), LEFT, pos=user.point((0, 0)))
+    QTest.mouseMove(user.view.viewport(), user.point((2, 2)))
     assert (user.view.shown.world.cells == Kind.WALL).sum() == 8
     user.press(Key.Key_Escape)
-    QTest.mouseRelease(user.view, LEFT, pos=user.point((2, 2)))
+    QTest.mouseRelease(user.view.viewport(), LEFT, pos=user.point((2, 2)))
     assert not user.document.is_modified
 
 
@@ -178,17 +178,6 @@ def test_the_world_form(user):
         world,
         "4",
     )
-
-
-def test_zoom_pan_and_fit(user):
-    fitted, about = user.view.projection, QPointF(user.point((1, 1)))
-    user.view.zoom(2, about)
-    assert (user.view.projection.size, user.view.state_at(about)) == (2 * fitted.size, 6)
-    zoomed = user.view.projection
-    user.drag((1, 1), (1, 2), button=Qt.MouseButton.MiddleButton)
-    assert user.view.projection.left == pytest.approx(zoomed.left + zoomed.size, abs=1)
-    user.command("Fit")
-    assert (user.view.projection, user.document.is_modified) == (fitted, False)
 
 
 def test_the_new_world_dialog_generates_from_a_seed(user):

@@ -14,7 +14,6 @@ from engine.runs.saving import run_text
 from engine.worlds.grid import Kind
 from gui.files.recovering import offer_recovery
 from gui.model.jobs import Waiter
-from gui.model.view_state import Page
 from tests.gui.user import CTRL, LEFT, PLAIN, User
 from tests.support import ROOT, grid, wait_for
 
@@ -155,18 +154,6 @@ def test_after_a_kill_the_next_launch_offers_the_drawing(qtbot, answers, tmp_pat
     )
     user.leave()
     assert list(home.glob("recovery/*.toml")) == []
-
-
-def test_the_layout_is_remembered_and_can_be_reset(qtbot, tmp_path):
-    first = User(tmp_path)
-    first.pages.upright.moveSplitter(250, 1)
-    share = first.pages.shares[Page.LEARN]
-    first.leave()
-    second = User(tmp_path)
-    assert second.pages.shares[Page.LEARN] == pytest.approx(share) != Page.LEARN.top_share
-    second.command("Reset the Layout")
-    assert second.pages.shares[Page.LEARN] == Page.LEARN.top_share
-    second.leave()
 
 
 def launched(*arguments, **environment):

@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QColor, QImage, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from gui import application
+from gui import application, theme
 from gui.window import MainWindow
 from tests.support import wait_for
 
@@ -42,6 +42,12 @@ def words(label):
 
 def count_of(colour, area, within=24):
     return int((np.abs(area - QColor(colour).getRgb()[:3]).max(axis=-1) <= within).sum())
+
+
+def contrast(one, other):
+    """As WCAG defines it."""
+    darker, lighter = sorted(theme.luminance(QColor(colour)) + 0.05 for colour in (one, other))
+    return lighter / darker
 
 
 class User:
@@ -102,6 +108,7 @@ class User:
             )
 
         self.wait(is_still)
+        spin()
 
     def truth(self):
         self.settle()
@@ -139,11 +146,20 @@ class User:
 
     def drag(self, *places, tool=None, button=LEFT, modifiers=PLAIN):
         if tool:
-            QTest.mouseClick(self.pages.tools.button_for(tool), LEFT)
-        QTest.mousePress(self.view, button, modifiers, self.point(places[0]))
+            self.pick(tool)
+        surface = self.view.viewport()
+        QTest.mousePress(surface, button, modifiers, self.point(places[0]))
         for place in places[1:]:
-            QTest.mouseMove(self.view, self.point(place))
-        QTest.mouseRelease(self.view, button, modifiers, self.point(places[-1]))
+            QTest.mouseMove(surface, self.point(place))
+        QTest.mouseRelease(surface, button, modifiers, self.point(places[-1]))
+
+    def pick(self, tool):
+        """By its button or, if that is folded away, from the menu of the others."""
+        palette = self.pages.tools
+        if palette.button_for(tool).isVisible():
+            QTest.mouseClick(palette.button_for(tool), LEFT)
+        else:
+            next(a for a in palette.more.menu().actions() if a.text() == tool).trigger()
 
     def click_plot(self, x):
         plot = self.pages.timeline.plot
