@@ -1,5 +1,6 @@
 """Placing a backup diagram: from the top down or, if its labels need more room, as an indented tree."""
 
+from itertools import count
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -109,24 +110,29 @@ def _downward(
     return None if outside or crowded else drawing
 
 
-def _indented(root: Node, metrics: QFontMetricsF) -> Drawing:
-    """A row for each node that has anything to say, as in a tree of folders."""
+def _indented(root: Node, width: float, metrics: QFontMetricsF) -> Drawing:
+    """A row for each node that has anything to say, as in a tree of folders. Long rows wrap."""
     line, drawing = metrics.height(), Drawing([], [])
+    rows = count(0.6 * line, 1.1 * line)
 
     def place(node: Node, parent: QPointF | None, depth: int) -> None:
-        at = QPointF((0.6 + 1.3 * depth) * line, (0.6 + 1.1 * len(drawing.spots)) * line)
+        at = QPointF((0.6 + 1.3 * depth) * line, next(rows))
         drawing.spots.append(
             Spot(node, [at] if parent is None else [parent, QPointF(parent.x(), at.y()), at])
         )
-        left = at.x() + 0.7 * line
+        margin = at.x() + 0.7 * line
+        left, middle = margin, at.y()
         parts = (
-            ("   ".join(_own(node)), Role.PLAIN),
+            *((text, Role.PLAIN) for text in _own(node)),
             (node.edge, Role.REWARD),
             (node.joined, Role.FUTURE),
         )
         for text, role in parts:
             if text:
-                area = QRectF(left, at.y() - line / 2, metrics.horizontalAdvance(text), line)
+                length = metrics.horizontalAdvance(text)
+                if left > margin and left + length > width:
+                    left, middle = margin, next(rows)
+                area = QRectF(left, middle - line / 2, length, line)
                 drawing.labels.append(Words(text, area, node.role and role))
                 left = area.right() + 0.7 * line
         for child in node.children:
@@ -142,4 +148,4 @@ def lay_out(root: Node, width: float, metrics: QFontMetricsF, level: float) -> D
     if len(_leaves(root)) == 1:
         level = min(level, 3.3 * level / _depth(root))
     attempts = (_downward(root, width, metrics, level, tight) for tight in (False, True))
-    return next(filter(None, attempts), None) or _indented(root, metrics)
+    return next(filter(None, attempts), None) or _indented(root, width, metrics)
