@@ -41,7 +41,7 @@ class QuizPanel(QWidget):
         clock = explanation.run_state.clock if explanation else None
         if (clock, question, self.session.quiz) == self._asked:
             return
-        if self.session.quiz and not self._asked[2]:
+        if self.session.quiz and not self._asked[2] and question is None:
             self.verdict.say("The questions begin with the next update. Press Step.")
         elif clock != self._asked[0] or not self.session.quiz:
             self.verdict.say("")

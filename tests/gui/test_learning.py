@@ -259,6 +259,19 @@ def test_the_quiz_asks_for_the_value_in_the_target_and_then_for_the_arithmetic(u
         assert "?" not in words(step.sums)
 
 
+def test_the_quiz_asks_for_a_step_only_while_it_has_no_question(user):
+    verdict = user.pages.step.questions.verdict
+    QTest.mouseClick(user.pages.details.quiz, LEFT)
+    user.settle()
+    assert "Press Step" in verdict.text()
+    QTest.mouseClick(user.pages.details.quiz, LEFT)
+    user.settle()
+    user.pages.details.quiz.click()
+    user.command("Step")
+    user.settle()
+    assert verdict.text() == ""
+
+
 def test_a_click_in_the_list_of_steps_goes_there_and_the_later_ones_stay(user):
     steps = user.pages.steps
     user.command("Episode")
