@@ -12,7 +12,8 @@ from gui.world_panel import WorldPanel
 
 _SIDE_DIGITS, _STEPS_DIGITS, _SETTINGS_DIGITS = 47, 44, 41
 """Widths, in digits of the text."""
-_CURVE_LINES = 12.5
+_CURVE_LINES, _CURVE_SHARE = 12.5, 0.33
+"""The curve's least height, and its share of the window's where that leaves the cells ample."""
 _FIGURES_WORLD_SHARE = 0.44
 _WORTH_MOVING = 1.05
 """The curve goes beside the world if that makes the cells this much larger."""
@@ -146,6 +147,9 @@ class Arrangement(QSplitter):
             self.setSizes([left, width - left])
             self._right.setSizes([height - curve, curve])
             return
+        smaller = panels.worlds.tiling(width - side, height - news - round(_CURVE_SHARE * height))
+        if smaller.height < under.height and smaller.cell >= _AMPLE_CELL_LINES * text.height():
+            under = smaller
         top = round(
             _FIGURES_WORLD_SHARE * height
             if self.wants.figure

@@ -1,8 +1,10 @@
 """The panels follow the world's shape, and nothing is cut short in a small window."""
 
+from itertools import combinations
+
 import pytest
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QFontMetricsF, QTextDocument
 from PySide6.QtWidgets import (
     QAbstractButton,
     QComboBox,
@@ -16,6 +18,7 @@ from PySide6.QtWidgets import (
 from engine import METHODS, Settings
 from engine.notation.symbols import NOTATIONS
 from engine.worlds.generators import maze
+from gui.learn.diagram_layout import lay_out
 from gui.menus.help import shortcut_sheet
 from gui.panels.typesetting import code_html
 from gui.widgets.text import Line
@@ -29,6 +32,22 @@ def test_a_square_maze_gets_the_windows_height(user):
     assert user.view.box.geometry().width() >= 540
     contact_sheet.start(user, "cliff")
     assert (user.pages.arrangement.is_beside, user.view.projection.size >= 70) == (False, True)
+
+
+def test_a_small_world_in_a_large_window_leaves_the_curve_its_share(user):
+    user.window.resize(1900, 1000)
+    contact_sheet.start(user, "grid-4x3")
+    assert user.pages.timeline.height() >= 290
+
+
+@pytest.mark.parametrize("name", ["both-tables", "kings", "sweep"])
+def test_a_diagram_fits_a_narrow_panel(user, name):
+    contact_sheet.show(user, name)
+    metrics = QFontMetricsF(user.window.font())
+    width = 32 * metrics.horizontalAdvance("0")
+    labels = lay_out(user.session.explanation.diagram, width, metrics, 3).labels
+    assert [words.text for words in labels if words.area.right() > width + 1] == []
+    assert not any(a.area.intersects(b.area) for a, b in combinations(labels, 2))
 
 
 def test_worlds_side_by_side_are_of_one_size(user):
