@@ -120,6 +120,7 @@ def test_every_method_steps_and_runs_with_every_view(user, method):
 @pytest.mark.parametrize("name", engine.built_in_worlds())
 def test_every_built_in_world_opens_and_learns(user, name):
     user.window.opener.open(engine.built_in_worlds()[name])
+    user.command("Step")  # The key grows at the first step, and takes room from the picture.
     user.settle()
     before = pixels(user.view)
     for _ in range(3):
