@@ -21,6 +21,13 @@ _AMPLE_CELL_LINES, _SIDE_LINES = 5, 33
 """It stays under cells that are this large anyway. Beside them, it leaves the panels above it this."""
 
 
+def _digit_width(widget: QWidget) -> int:
+    """That of a wide font at least, since controls are no narrower in a font with narrow digits."""
+    return max(
+        widget.fontMetrics().horizontalAdvance("0"), round(0.63 * widget.fontInfo().pixelSize())
+    )
+
+
 class Panels(NamedTuple):
     """All that there is to arrange."""
 
@@ -121,10 +128,9 @@ class Arrangement(QSplitter):
     def _share_out(self) -> None:
         panels, width, height = self.panels, self.width() - self.handleWidth(), self.height()
         text = panels.step.fontMetrics()
-        digit = text.horizontalAdvance("0")
+        digit = _digit_width(panels.step)
         side, curve = _SIDE_DIGITS * digit, round(_CURVE_LINES * text.height())
-        own_digit = panels.tabs.fontMetrics().horizontalAdvance("0")
-        settings = _SETTINGS_DIGITS * max(own_digit, round(0.8 * digit))
+        settings = _SETTINGS_DIGITS * max(_digit_width(panels.tabs), round(0.8 * digit))
         both = side + settings if self.wants.step else round(1.4 * side)
         news = panels.news.sizeHint().height()
         under = panels.worlds.tiling(width - side, height - news - curve)
@@ -155,8 +161,6 @@ class Arrangement(QSplitter):
             if self.wants.figure
             else max(under.height + news + 4, 0.55 * height)
         )
-        panels.steps.setFixedWidth(
-            _STEPS_DIGITS * panels.steps.fontMetrics().horizontalAdvance("0")
-        )
+        panels.steps.setFixedWidth(_STEPS_DIGITS * _digit_width(panels.steps))
         self.setSizes([width - side, side])
         self._left.setSizes([top, height - top - self._left.handleWidth()])
