@@ -20,7 +20,7 @@ from gui.learn.details import Details
 from gui.learn.step import StepPanel
 from gui.learn.steps import StepList
 from gui.model.chores import Chores
-from gui.model.session import SLOW
+from gui.model.live_run import SLOW
 from gui.model.view_state import Page
 from gui.model.window_model import WindowModel
 from gui.panels.messages import Banner, Memo

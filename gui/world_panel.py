@@ -17,7 +17,6 @@ from gui.canvas.scene import Scene, shown_together
 from gui.canvas.step_marks import StepMarks
 from gui.canvas.view import WorldView
 from gui.model.comparison import AgentRun
-from gui.model.session import SLOW
 from gui.model.window_model import WindowModel
 from gui.panels.messages import counter_text
 from gui.panels.world_form import QuickRules
@@ -134,7 +133,7 @@ class WorldPanel(QWidget):
         if shown is None:
             return scene
         run_state, marks = shown.progress.run_state, StepMarks()
-        if run_state.record is not None and (not run.snapshot.active or run.runner.pace <= SLOW):
+        if run_state.record is not None and run.is_slow:
             marks = StepMarks.of(Explanation(run_state))
         return replace(
             scene,

@@ -3,6 +3,9 @@
 from engine.runner.runner import Runner
 from engine.runner.snapshot import Progress, Snapshot
 
+SLOW = 15.0
+"""Up to this many steps a second, single steps can be followed."""
+
 
 class LiveRun:
     """An engine thread, and the snapshot of it that is on show."""
@@ -10,6 +13,11 @@ class LiveRun:
     def __init__(self) -> None:
         self.runner = Runner()
         self.snapshot = Snapshot()
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it is at rest, or goes slowly enough for its steps to be followed."""
+        return not self.snapshot.active or self.runner.pace <= SLOW
 
     def poll(self) -> bool:
         """Take the newest snapshot. Returns whether there was a new one."""

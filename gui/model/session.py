@@ -19,8 +19,6 @@ from gui.model.live_run import LiveRun
 from gui.model.step_log import StepLog
 
 FRAME_MS = 16
-SLOW = 15.0
-"""Up to this many steps a second, single steps can be followed."""
 _GLIDE_SECONDS = 0.3
 
 
@@ -106,7 +104,7 @@ class Session(QObject):
 
     @property
     def is_slow(self) -> bool:
-        return not self.snapshot.active or self.runner.pace <= SLOW
+        return self._run.is_slow
 
     @property
     def explanation(self) -> Explanation | None:
