@@ -92,9 +92,9 @@ def _ticks(learner: Learner, graph: Graph, episodes: list[list[Step]]) -> Iterat
     for number, episode in enumerate(episodes, 1):
         for length, (move, next_action) in enumerate(_moves(graph, episode, method), 1):
             yield learner.learn(move, next_action, length == len(episode) and not move.terminated)
-        if method.refits and number < len(episodes):
-            learner.skip_late_updates()
-        yield from learner.late_updates()
+            if method.refits and length == len(episode) and number < len(episodes):
+                learner.skip_late_updates()
+            yield from learner.late_updates()
 
 
 def work_through(

@@ -7,6 +7,7 @@ from engine.core.records import NO_ACTION, Move, Tick, Why
 from engine.core.rng import below, comes_up, draw
 from engine.core.sampling import draw_start, sample
 from engine.core.schedules import is_counting, settled_alpha
+from engine.core.state import Status
 from engine.core.values import action_count
 from engine.jit.marks import compiled
 
@@ -24,7 +25,7 @@ def discount_further(discount: float, gamma: float) -> float:
 def start_episode(agent: Agent) -> None:
     status = agent.status
     status.length, status.discount, status.discounted, status.rewards = 0, 1.0, 0.0, 0.0
-    status.over = status.truncated = False
+    status.over = status.truncated = status.updating = False
     status.cursor, status.action, status.alpha = 0, NO_ACTION, settled_alpha(agent)
     if not agent.parameters.exploring_starts:
         status.state = draw_start(agent)
@@ -34,6 +35,12 @@ def start_episode(agent: Agent) -> None:
     if agent.mode.learns_q:
         status.action = below(draw(status), action_count(agent, status.state))
         status.why, status.epsilon = Why.EXPLORING_START.value, 1.0
+
+
+@compiled
+def is_driven(status: Status) -> bool:
+    """Whether the user has chosen the next action."""
+    return status.action != NO_ACTION and status.why == Why.DRIVEN.value
 
 
 @compiled
@@ -108,7 +115,7 @@ def act(agent: Agent) -> Move:
 @compiled
 def choose_ahead(agent: Agent) -> None:
     """Choose now what the next `act` would choose."""
-    if not agent.status.over:
+    if not agent.status.updating:
         agent.status.action = _choose(agent, False)
 
 

@@ -17,7 +17,7 @@ class Tick(IntEnum):
     MOVE = 1
     """A move whose update comes later, if at all."""
     UPDATE = 2
-    """The update for an earlier move, once its episode is over."""
+    """The update for an earlier move."""
     REFIT = 3
     """All values are fitted anew to the episodes so far."""
     BACKUP = 4

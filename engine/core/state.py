@@ -61,7 +61,9 @@ class Status:
     steps: Count
     ticks: Count
     over: Flag
-    """The episode's last move is made. A method that waits for that is still updating."""
+    """The episode's last move is made. It lasts for as long as the method is still updating."""
+    updating: Flag
+    """The next tick is a late update, and not a move."""
     truncated: Flag
     """The episode is over, but has not terminated."""
     settled: Flag

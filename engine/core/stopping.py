@@ -37,6 +37,6 @@ def has_arrived(status: Status, stop_at: StopAt) -> bool:
     counted = status.steps >= stop_at.steps or status.episodes >= stop_at.episodes
     return (
         status.ticks >= stop_at.ticks
-        or (counted and not status.over)
+        or (counted and not status.updating)
         or (stop_at.until_settled and status.settled)
     )

@@ -1,9 +1,9 @@
 """Ticking up to a limit: one run alone, or several that take turns."""
 
+from engine.core.acting import is_driven
 from engine.core.agent import Agent, Inputs, Mode, in_lane
 from engine.core.episode_log import close_window
 from engine.core.recording import is_noticed
-from engine.core.records import NO_ACTION, Why
 from engine.core.state import Status
 from engine.core.stopping import StopAt, has_arrived
 from engine.core.ticking import Hook, Ticker
@@ -15,8 +15,8 @@ def _is_plain(inputs: Inputs) -> bool:
     world, p, status = inputs.environment, inputs.parameters, inputs.memory.status[0]
     is_random = not world.certain or world.noisy or len(world.starts) > 1
     decays = p.alpha_decay or p.epsilon_decay or world.endless
-    is_driven = status.held or (status.action != NO_ACTION and status.why == Why.DRIVEN.value)
-    return not (is_random or world.has_exits or decays or inputs.probe.state >= 0 or is_driven)
+    is_given = status.held or is_driven(status)
+    return not (is_random or world.has_exits or decays or inputs.probe.state >= 0 or is_given)
 
 
 @compiled

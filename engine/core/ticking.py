@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from engine.core.acting import act, choose_ahead, choose_next, hold, start_episode
+from engine.core.acting import act, choose_ahead, choose_next, hold, is_driven, start_episode
 from engine.core.agent import Agent
 from engine.core.episode_log import log_episode
 from engine.core.recording import open_record, record_next_action
-from engine.core.records import NO_ACTION, Why
+from engine.core.records import NO_ACTION
 from engine.jit.marks import compiled
 
 Hook = Callable[[Agent], None]
@@ -27,15 +27,16 @@ def no_late_update(agent: Agent) -> bool:
 
 
 class Algorithm(NamedTuple):
-    """The compiled part of a method. `Method` says what the first five are."""
+    """The compiled part of a method. `Method` says what the first six are."""
 
     step: Hook
     end_episode: Hook
     late_update: LateUpdate
+    waits: bool
     learns_q: bool
     chooses_first: bool
     takes_turns: bool
-    """Whether many runs go together. Each tick of an episode must then begin with `act`."""
+    """Whether many runs go together. Each `step` must then begin with `act`."""
 
 
 class Ticking(NamedTuple):
@@ -60,8 +61,7 @@ def _next_episode(agent: Agent) -> None:
 def _awaits_next_key(agent: Agent) -> bool:
     """While the user drives, A′ is not known until the next key. So the move is made, and held."""
     status = agent.status
-    is_driven = status.action != NO_ACTION and status.why == Why.DRIVEN.value
-    if agent.mode.plain or status.held or not is_driven:
+    if agent.mode.plain or status.held or not is_driven(status):
         return False
     move = act(agent)
     hold(agent, move)
@@ -81,21 +81,27 @@ def _never(agent: Agent) -> bool:
 @cache
 def ticking(algorithm: Algorithm) -> Ticking:
     step, end_episode, late_update = algorithm.step, algorithm.end_episode, algorithm.late_update
-    waits = late_update is not no_late_update
-    pauses = _awaits_next_key if algorithm.chooses_first and not waits else _never
+    waits, updates_late = algorithm.waits, late_update is not no_late_update
+    pauses = _awaits_next_key if algorithm.chooses_first and not updates_late else _never
+
+    @compiled
+    def close(agent: Agent) -> None:
+        end_episode(agent)
+        if waits:
+            agent.status.updating = True
 
     @compiled
     def tick(agent: Agent) -> bool:
-        status, finished = agent.status, False
+        status = agent.status
         open_record(agent)
-        if waits and status.over:
-            finished = not late_update(agent)
+        if updates_late and status.updating:
+            status.updating = late_update(agent)
         elif not pauses(agent):
             step(agent)
             if status.over:
-                end_episode(agent)
-                finished = not waits
+                close(agent)
         status.ticks += 1
+        finished = status.over and not (updates_late and status.updating)
         if finished:
             _next_episode(agent)
         return finished
@@ -108,8 +114,8 @@ def ticking(algorithm: Algorithm) -> Ticking:
             start_episode(agent)
         elif not status.over:
             status.over = status.truncated = True
-            end_episode(agent)
-            if not waits:
+            close(agent)
+            if not status.updating:
                 _next_episode(agent)
 
     return Ticking(nothing if algorithm.chooses_first else choose_ahead, tick, restart)

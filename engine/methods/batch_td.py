@@ -134,6 +134,7 @@ BATCH_TD = _BatchTd(
     colour="#8467d7",
     step=step,
     late_update=refit,
+    waits=True,
     row_fields=(Followed,),
     entry_fields=(Successor,),
     entries_needed=_successors_needed,

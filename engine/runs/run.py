@@ -311,7 +311,7 @@ class Run:
             self._machine.switch_to(self._task(world, event.settings, event.policy))
             self.world, self._policy = world, event.policy
         actions = self.task.mdp.action_counts[status.state]
-        if event.action is not None and event.action < actions and not status.over:
+        if event.action is not None and event.action < actions and not status.updating:
             status.action, status.why, status.epsilon = event.action, Why.DRIVEN, 0.0
         self._applied += 1
 

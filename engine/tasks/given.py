@@ -53,13 +53,15 @@ class Learner:
         hold(agent, move)
         agent.status.action = next_action
         agent.status.truncated = truncated
+        updates = agent.rows[move.state].updates
+        before = updates.sum()
         record = self._tick()
-        record.kind = Tick.MOVE if self._method.waits else Tick.LEARN
+        record.kind = Tick.LEARN if updates.sum() > before else Tick.MOVE
         return record
 
     def late_updates(self) -> Iterator[Record]:
-        """The ticks that follow an episode's last move, if there are any."""
-        while self.machine.status.over:
+        """The ticks that follow the last move, if there are any."""
+        while self.machine.status.updating:
             yield self._tick()
 
     def skip_late_updates(self) -> None:

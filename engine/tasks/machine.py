@@ -95,7 +95,7 @@ class Machine:
         status = self.status
         if states[status.state] and status.action != NO_ACTION:
             status.action = 0
-        if states[status.state] and not status.over:
+        if states[status.state] and not status.updating:
             status.cursor = 0
 
     def entries_needed(self, task: Task) -> int:

@@ -55,7 +55,9 @@ class Method(ABC):
     end_episode: Hook = nothing
     """Follows an episode's last move, within the same tick."""
     late_update: LateUpdate = no_late_update
-    """One tick after an episode's last move. Returns whether another is to come."""
+    """One tick that is not a move, made while `status.updating` is set. Returns whether another is to come."""
+    waits: bool = False
+    """It learns nothing until an episode has ended, and its late updates follow by themselves."""
     chooses_first: bool = False
     """Its step calls `choose_next`: it chooses A′ before it updates, and then takes that action."""
     converges_to: Limit
@@ -135,11 +137,6 @@ class Method(ABC):
     def follows_policy(self) -> bool:
         return "policy" in self.settings
 
-    @property
-    def waits(self) -> bool:
-        """Whether it learns nothing until an episode has ended."""
-        return self.late_update is not no_late_update
-
     @cached_property
     def settings(self) -> frozenset[str]:
         """The names of the settings that make a difference to it."""
@@ -153,7 +150,7 @@ class Method(ABC):
     @property
     def algorithm(self) -> Algorithm:
         hooks = self.step, self.end_episode, self.late_update
-        return Algorithm(*hooks, self.learns_q, self.chooses_first, not self.uses_model)
+        return Algorithm(*hooks, self.waits, self.learns_q, self.chooses_first, not self.uses_model)
 
     def code_lines(self, settings: Any) -> list[CodeLine]:
         text = self.pseudocode

@@ -114,7 +114,8 @@ class LateWorking(Working):
 
 
 WITH_TRAJECTORY: dict[str, Any] = {
+    "waits": True,
     "entry_fields": (Remembered,),
     "entries_needed": trajectory_needed,
 }
-"""The fields of a `Method` that give it room to remember an episode."""
+"""The fields of a `Method` that remembers an episode, and learns from it afterwards."""
