@@ -43,6 +43,13 @@ def pseudocode(settings):
     return settings.algorithm.code_lines(settings)
 
 
+def written(step):
+    """An explanation's sums, as a reader sees them."""
+    return [
+        f"{name}: {''.join(piece.text for piece in pieces)}" for name, _, pieces in step.all_sums
+    ]
+
+
 def allowance(sd, runs, reference_runs):
     """Four standard errors of the difference between two means."""
     return 4 * sd * math.sqrt(1 / runs + 1 / reference_runs)

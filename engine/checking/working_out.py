@@ -13,7 +13,7 @@ from engine.errors import InputError, excerpt, suggestion
 from engine.files.schema import world_from
 from engine.methods.common.method import Method
 from engine.notation.equations import Sum
-from engine.runs.state import ValueTables
+from engine.runs.state import ValueTables, entries_of
 from engine.settings.options import Settings
 from engine.tasks.given import Learner
 from engine.worlds.graph import Graph
@@ -110,7 +110,8 @@ def work_through(
     before = replace(tables, rows=copy_bytes(tables.rows))
     for record in _ticks(learner, graph, episodes):
         if with_sums and record.kind in UPDATING:
-            after = replace(tables, rows=copy_bytes(tables.rows))
+            entries = entries_of(tables.task, learner.machine.memory)
+            after = replace(tables, rows=copy_bytes(tables.rows), entries=entries)
             updates.append(
                 (record, method.working(record, before, after, graph, method.learns_q).sums())
             )

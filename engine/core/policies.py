@@ -60,10 +60,17 @@ class EpsilonGreedy(NamedTuple):
         return unsigned(row.best) if row.ties == 1 else _any_greedy(row, bits)
 
     def probability(self, a: int) -> float:
-        """π(a|s), in a run that is watched."""
-        row: Row = self.agent.rows[self.state]
-        greedy_share = 1 / row.ties if _is_greedy(row, a) else 0.0
-        return (1 - self.epsilon) * greedy_share + self.epsilon * (1 / row.actions)
+        """π(a|s)"""
+        agent, s = self.agent, self.state
+        row: Row = agent.rows[s]
+        if keeps_greedy(agent):
+            greedy_share = 1 / row.ties if _is_greedy(row, a) else 0.0
+        else:
+            greedy = best_on_grid(agent, s, row.q)[1]
+            greedy_share = (greedy >> a & 1) / size(greedy)
+        if not self.epsilon:
+            return greedy_share
+        return (1 - self.epsilon) * greedy_share + self.epsilon * (1 / action_count(agent, s))
 
     def expected_q(self) -> float:
         """Σ_a π(a|s) Q(s, a)"""
@@ -76,7 +83,7 @@ class EpsilonGreedy(NamedTuple):
             for a in range(choice_count(agent, s)):
                 total += row.q[a] if _is_greedy(row, a) else 0.0
             exploiting = (1.0 - self.epsilon) * total / row.ties
-        return exploiting + self.epsilon * mean_q(agent, s)
+        return exploiting + self.epsilon * mean_q(agent, s) if self.epsilon else exploiting
 
 
 @compiled

@@ -56,6 +56,13 @@ def record_target(agent: Agent, future: float) -> None:
 
 
 @compiled
+def record_discount(agent: Agent, discount: float, future: float) -> None:
+    """For a target whose future lies several steps on."""
+    if agent.mode.recording:
+        agent.record.gamma, agent.record.future = discount, future
+
+
+@compiled
 def record_target_policy(agent: Agent, epsilon: float) -> None:
     if agent.mode.recording:
         agent.record.target_epsilon = epsilon

@@ -56,6 +56,7 @@ class Move(NamedTuple):
 class Record:
     """One tick. Its update is: target = reward + gamma * future; new = old + alpha * (target - old).
 
+    An n-step return counts as one long move, with its discounted rewards as one and γⁿ as gamma.
     A tick may change other estimates too. The rows that it changed are kept beside the records.
     """
 

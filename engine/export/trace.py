@@ -1,5 +1,6 @@
 """A run as rows, one a step, from what the loop recorded."""
 
+from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Any
 
@@ -30,20 +31,23 @@ def ticks_of(run: Run, goal: StopAt) -> Iterator[dict[str, Any]]:
 
 
 def trace_rows(run: Run, goal: StopAt) -> Iterator[list[object]]:
-    """An update that comes after its episode is put in the row of the step it is about."""
+    """An update that comes late is put in the row of the step it is about."""
     world, method = run.world, run.settings.algorithm
     states = range(run.task.mdp.state_count)
     labels = list(states) if isinstance(world, Grid) else list(world.states)
     actions = [world.action_names(state) for state in states]
-    waiting: dict[int, list[object]] = {}
+    updates_late = method.waits or method.chains_steps
+    waiting: OrderedDict[int, list[object]] = OrderedDict()
     for r in ticks_of(run, goal):
         table = r["table"] + 1 if method.estimates else None
         update = [r["old"], r["target"], r["new"], r["alpha"], table]
         if r["kind"] == Tick.UPDATE:
             waiting[r["step"]][_UPDATE] = update
+            while waiting and next(iter(waiting)) <= r["step"]:
+                yield waiting.popitem(last=False)[1]
         if r["kind"] in (Tick.UPDATE, Tick.REFIT, Tick.SIMULATE, Tick.ESCAPE):
             continue
-        if waiting and not (method.waits and r["episode"] == waiting[r["step"] - 1][1]):
+        if waiting and not (updates_late and r["episode"] == waiting[r["step"] - 1][1]):
             yield from waiting.values()
             waiting.clear()
         state, after, moved = r["state"], r["next_state"], r["action"] != NO_ACTION

@@ -306,6 +306,7 @@ ROLLOUT = _Rollout(
     row_fields=(Simulated,),
     entry_fields=(Imagined,),
     entries_needed=lambda mdp, settings, in_use: _SHOWN_SIMULATIONS * _SHOWN_STEPS,
+    shows_entries=True,
     imagines=True,
     own_settings=(RolloutSettings,),
     own_parameters=lambda mdp, settings, policy: Effort(settings.simulations, settings.horizon),

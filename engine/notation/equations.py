@@ -41,10 +41,12 @@ class UpdateRule(NamedTuple):
     """
 
     estimate: str
-    future: str
+    future: str = ""
     target: str = ""
     """The target's own name, if it has one. It then gets a line to itself."""
     step_size: str = "α"
+    terms: tuple[tuple[str, Role], ...] = ()
+    """The whole target, if it is not R + γ future."""
 
     def __call__(self, settings: Any, notation: Notation, table: int = 0) -> list[Line]:
         new, old = (notation.piece(self.estimate, role, table) for role in (Role.NEW, Role.OLD))
@@ -54,7 +56,9 @@ class UpdateRule(NamedTuple):
             return [new, Piece(f" {notation.assigns} "), old, *moved]
 
         target, name = target_pieces(self.future, notation, table), self.target
-        if notation.names_target:
+        if self.terms:
+            target = [notation.piece(*term) for term in self.terms]
+        if notation.names_target and not self.terms:
             name = self.estimate[0] + _HAT + self.estimate[self.estimate.index("(") :]
         if not name:
             return [update(*target)]
@@ -107,17 +111,19 @@ def max_sum(
     return Sum(name, role, [opening, *operands, Piece(") = "), result])
 
 
+def weighted(chances: Sequence[float], terms: Sequence[Line]) -> Line:
+    """The sum of the terms that have any chance, each times that."""
+    products = [
+        [Piece(signed(chance, 4), Role.PLAIN, chance), Piece(" × "), *term]
+        for chance, term in zip(chances, terms, strict=True)
+        if chance
+    ]
+    return _listed(products, " + ")
+
+
 def mean_sum(
     chances: Sequence[float], values: Sequence[float], mean: float, f: Rounding, role: Role
 ) -> Sum:
     """Each value times its chance, and the mean that the loop found."""
-    terms = [
-        [
-            Piece(signed(chance, 4), Role.PLAIN, chance),
-            Piece(" × "),
-            f.piece(value, Role.PLAIN, True),
-        ]
-        for chance, value in zip(chances, values, strict=True)
-        if chance
-    ]
-    return Sum("mean", role, [*_listed(terms, " + "), f.equals(*values, mean), f.piece(mean, role)])
+    terms = weighted(chances, [[f.piece(value, Role.PLAIN, True)] for value in values])
+    return Sum("mean", role, [*terms, f.equals(*values, mean), f.piece(mean, role)])

@@ -62,16 +62,23 @@ def _symbols(*spelled: str) -> dict[str, str]:
     return dict(zip(("s", "a", "r", "s2", "a2", "g", "g2"), spelled, strict=True))
 
 
+def _n_steps_on(*spelled: str) -> dict[str, str]:
+    """The state, action and reward n steps on, and the returns up to there from S and from S′."""
+    return dict(zip(("sn", "an", "rn", "gn", "gn2"), spelled, strict=True))
+
+
 NOTATIONS = {
     "stuttgart": Notation(
         "Stuttgart (Sutton and Barto)",
-        _symbols("S_{t}", "A_{t}", "R_{t+1}", "S_{t+1}", "A_{t+1}", "G_{t}", "G_{t+1}"),
+        _symbols("S_{t}", "A_{t}", "R_{t+1}", "S_{t+1}", "A_{t+1}", "G_{t}", "G_{t+1}")
+        | _n_steps_on("S_{t+n}", "A_{t+n}", "R_{t+n}", "G_{t:t+n}", "G_{t+1:t+n}"),
         "←",
         False,
     ),
     "illinois": Notation(
         "Illinois",
-        _symbols("s_{i}", "a_{i}", "r_{i}", "s_{i+1}", "a_{i+1}", "G_{i}", "G_{i+1}"),
+        _symbols("s_{i}", "a_{i}", "r_{i}", "s_{i+1}", "a_{i+1}", "G_{i}", "G_{i+1}")
+        | _n_steps_on("s_{i+n}", "a_{i+n}", "r_{i+n−1}", "G_{i:i+n}", "G_{i+1:i+n}"),
         "=",
         True,
         "i = i + 1",

@@ -22,8 +22,6 @@ from engine.settings.options import Settings
 from engine.tasks.task import Task
 from engine.worlds.world import World
 
-_MOST_ENTRIES = 1024
-
 
 def _in_order(ring: Records, count: int) -> Records:
     """The filled part of a ring, oldest first."""
@@ -39,6 +37,13 @@ def curve_of(memory: Memory, bins: Records) -> Curve:
     return Curve(episodes, every, _in_order(memory.episodes, episodes))
 
 
+def entries_of(task: Task, memory: Memory) -> Records | None:
+    """A copy of those in use, if the method shows them."""
+    if not task.settings.algorithm.shows_entries:
+        return None
+    return frozen(copy_bytes(memory.entries[0, : memory.status[0].entries]))
+
+
 @dataclass(frozen=True, eq=False)
 class ValueTables:
     """What has been learned."""
@@ -46,7 +51,7 @@ class ValueTables:
     task: Task
     rows: Records
     entries: Records | None = field(default=None, kw_only=True)
-    """The first of the method's own entries, where someone may look at them."""
+    """The method's own entries, where someone may look at them."""
 
     @property
     def mdp(self) -> Mdp:
@@ -148,7 +153,7 @@ class RunState(ValueTables):
         episodes = _in_order(memory.episodes, int(status.episodes))
         ticks = range(status.ticks - 1, max(status.ticks - TICKS_UNDONE, 0) - 1, -1)
         changes = tuple(_changed_by(memory, tick) for tick in ticks)
-        entries = frozen(copy_bytes(memory.entries[0, : min(status.entries, _MOST_ENTRIES)]))
+        entries = entries_of(task, memory)
         records = cls.records_of(memory)
         return cls(task, rows, world, status, records, episodes, changes, entries=entries)
 

@@ -10,20 +10,24 @@ from engine.notation.symbols import Role
 from engine.wording import signed
 
 
-def from_the_root(work: Working, ahead: Callable[[], Node]) -> Node:
-    """`ahead` is the part from S′ on, unless the episode ended there."""
-    record, state = work.record, work.names.state_name(work.state)
-    own = (Value(work.symbol, work.old_value),)
-    if record.action == NO_ACTION:
-        onward = chain(Role.FUTURE, Shape.ACTION, Shape.STATE)
-        return Node(Shape.STATE, Role.OLD, (onward,), name=state, values=own)
-    after = Node(Shape.TERMINAL, Role.FUTURE, name="the end") if work.terminated else ahead()
-    after = after._replace(edge=f"reward {signed(record.reward)}")
-    action = work.names.action_names(work.state)[record.action]
+def rooted(work: Working, after: Node) -> Node:
+    """What is updated and, for V, the action that was taken, above all that came after."""
+    state, own = work.names.state_name(work.state), (Value(work.symbol, work.old_value),)
+    if work.record.action == NO_ACTION:
+        return Node(Shape.STATE, Role.OLD, (after,), name=state, values=own)
+    action = work.names.action_names(work.state)[work.record.action]
     if work.of_actions:
         return Node(Shape.ACTION, Role.OLD, (after,), name=f"{state}, {action}", values=own)
     taken = Node(Shape.ACTION, Role.REWARD, (after,), name=action)
     return Node(Shape.STATE, Role.OLD, (taken,), name=state, values=own)
+
+
+def from_the_root(work: Working, ahead: Callable[[], Node]) -> Node:
+    """`ahead` is the part from S′ on, unless the episode ended there."""
+    if work.record.action == NO_ACTION:
+        return rooted(work, chain(Role.FUTURE, Shape.ACTION, Shape.STATE))
+    after = Node(Shape.TERMINAL, Role.FUTURE, name="the end") if work.terminated else ahead()
+    return rooted(work, after._replace(edge=f"reward {signed(work.record.reward)}"))
 
 
 def _next_state(work: Working) -> Node:

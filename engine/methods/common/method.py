@@ -72,6 +72,8 @@ class Method(ABC):
     """For each item of `agent.entries`, a list with room for `entries_needed`."""
     entries_needed: Callable[[Mdp, Any, int], int] = lambda mdp, settings, in_use: 0
     """It may raise an InputError."""
+    shows_entries: bool = False
+    """Its working reads the entries, so they are copied for whoever is watching."""
     estimates: tuple[Table, ...] = ()
     """Fields of its rows that it learns in place of Q. They start at the initial value."""
     overlays: tuple[Table, ...] = ()
@@ -102,6 +104,8 @@ class Method(ABC):
     """Its working has moves that it imagined, to be drawn on the world."""
     cuts_traces: bool = False
     """Some of its steps clear the traces, which is shown on the world."""
+    chains_steps: bool = False
+    """Its steps wait for their updates, and are drawn on the world meanwhile."""
     one_step: bool = False
     """It makes one update a step, and differs from its family's other such methods only in its target."""
 

@@ -33,6 +33,13 @@ class Credit(NamedTuple):
     """The traces that it cleared first."""
 
 
+class Chain(NamedTuple):
+    """The steps that wait for their updates or, on an update, those that its return is made of."""
+
+    first_step: int
+    last_step: int
+
+
 def transition_text(names: Names, record: Record) -> str:
     state, after = int(record.state), int(record.next_state)
     action = names.action_names(state)[record.action]
@@ -84,15 +91,20 @@ class Working:
         row = self.before.rows[self.state]
         return float(row.q[self.record.action] if self.of_actions else row.v)
 
+    def values_in(self, state: int, field: str = "q") -> list[float]:
+        """Of each action, before the update."""
+        return list(self.before.rows[state][field][: len(self.names.action_names(state))].tolist())
+
+    def chances_in(self, state: int, epsilon: float) -> list[float]:
+        """Likewise, under a policy that is ε-greedy."""
+        policy = self.before.policy_in(state, epsilon)
+        return [float(policy.probability(a)) for a in range(len(self.values_in(state)))]
+
     def next_values(self, field: str = "q") -> list[float]:
-        """Of each action in S′, before the update."""
-        state = int(self.record.next_state)
-        return list(self.before.rows[state][field][: self.after.mdp.action_counts[state]].tolist())
+        return self.values_in(int(self.record.next_state), field)
 
     def next_chances(self, epsilon: float) -> list[float]:
-        """Likewise, under a policy that is ε-greedy."""
-        policy = self.before.policy_in(int(self.record.next_state), epsilon)
-        return [float(policy.probability(a)) for a in range(len(self.next_values()))]
+        return self.chances_in(int(self.record.next_state), epsilon)
 
     def heading(self) -> str:
         opening = "Update for step" if self.record.kind == Tick.UPDATE else "Step"
@@ -143,6 +155,11 @@ class Working:
     @property
     def credit(self) -> Credit | None:
         """For a method with traces."""
+        return None
+
+    @property
+    def chain(self) -> Chain | None:
+        """For an n-step method."""
         return None
 
     def facts(self) -> list[str]:

@@ -4,6 +4,7 @@ SARSA = "Q(St, At) ← Q(St, At) + α [Rt+1 + γ Q(St+1, At+1) − Q(St, At)]"
 TD = "V(St) ← V(St) + α [Rt+1 + γ V(St+1) − V(St)]"
 MONTE_CARLO = "Gt = Rt+1 + γ Gt+1; V(St) ← V(St) + α [Gt − V(St)]"
 EXPECTATION = "Vk+1(St) ← Σa π(a|St) Σs′,r p(s′, r|St, a) [r + γ Vk(s′)]"
+TOWARDS_N_STEPS = "Q(St, At) ← Q(St, At) + α [Gt:t+n − Q(St, At)]"
 EQUATIONS = {
     "sarsa": SARSA,
     "q-learning": "Q(St, At) ← Q(St, At) + α [Rt+1 + γ maxa Q(St+1, a) − Q(St, At)]",
@@ -16,6 +17,12 @@ EQUATIONS = {
     ),
     "q-lambda": (
         "δ = Rt+1 + γ maxa Q(St+1, a) − Q(St, At); Q(s, a) ← Q(s, a) + α δ z(s, a), for all s, a"
+    ),
+    "n-step-td": "Gt:t+n = Rt+1 + … + γⁿ⁻¹ Rt+n + γⁿ V(St+n); V(St) ← V(St) + α [Gt:t+n − V(St)]",
+    "n-step-sarsa": "Gt:t+n = Rt+1 + … + γⁿ⁻¹ Rt+n + γⁿ Q(St+n, At+n); " + TOWARDS_N_STEPS,
+    "tree-backup": (
+        "Gt:t+n = Rt+1 + γ [π(At+1|St+1) Gt+1:t+n + Σother a π(a|St+1) Q(St+1, a)]; "
+        + TOWARDS_N_STEPS
     ),
     "sarsa-episodic": SARSA,
     "mc-control": "Gt = Rt+1 + γ Gt+1; Q(St, At) ← Q(St, At) + α [Gt − Q(St, At)]",
@@ -86,6 +93,35 @@ PSEUDOCODE = {
             for all s, a:
               Q(s, a) ← Q(s, a) + α δ z(s, a)
               z(s, a) ← γ λ z(s, a)
+            S ← S′""",
+    "n-step-td": """
+        for each episode, from a start S:
+          until S is terminal:
+            choose A by the policy
+            take A; see R and S′; this step waits
+            while n steps wait, or at the end any do:
+              G ← their discounted rewards + γⁿ V(S′)
+              for the oldest: V(s) ← V(s) + α [G − V(s)]
+            S ← S′""",
+    "n-step-sarsa": """
+        for each episode, from a start S:
+          choose A ε-greedily from Q
+          until S is terminal:
+            take A; see R and S′; this step waits
+            choose A′ ε-greedily from Q
+            while n steps wait, or at the end any do:
+              G ← their discounted rewards + γⁿ Q(S′, A′)
+              for the oldest: Q(s, a) ← Q(s, a) + α [G − Q(s, a)]
+            S ← S′; A ← A′""",
+    "tree-backup": """
+        for each episode, from a start S:
+          until S is terminal:
+            choose A ε-greedily from Q
+            take A; see R and S′; this step waits
+            while n steps wait, or at the end any do:
+              G ← Σa π(a|S′) Q(S′, a)
+              for each but the oldest, last first: G ← π(a|s) (r + γ G) + Σb≠a π(b|s) Q(s, b)
+              for the oldest: Q(s, a) ← Q(s, a) + α [r + γ G − Q(s, a)]
             S ← S′""",
     "sarsa-episodic": """
         for each episode, from a start S:
@@ -200,6 +236,9 @@ DIAGRAMS = {
     "double-q": "●(○ Q? picks, Q? values(~● ● ~●))",
     "sarsa-lambda": "●(○(● ~● ~●))",
     "q-lambda": "●(○ max(~● ● ~●))",
+    "n-step-td": "○(●(○(●(□))))",
+    "n-step-sarsa": "●(○(●(□)))",
+    "tree-backup": "●(○ Σ(~● ● ~●))",
     "sarsa-episodic": "●(○(● ~● ~●))",
     "mc-control": f"●({WHOLE_EPISODE})",
     "td": "○(●(○))",

@@ -26,6 +26,12 @@ def shown(piece):
     return float(piece.text.strip("()").replace("−", "-").replace(",", ""))
 
 
+def worked(pieces):
+    """What a reader makes of a sum of products."""
+    terms = text(pieces).replace("−", "-").split(" + ")
+    return sum(np.prod([float(part.strip("()")) for part in term.split(" × ")]) for term in terms)
+
+
 def walk(run, ticks):
     for _ in range(ticks):
         before = run.run_state
@@ -48,19 +54,20 @@ def test_the_numbers_on_show_are_the_recorded_ones_and_add_up(method, seed):
         assert all(text(line) for notation in NOTATIONS.values() for line in step.symbols(notation))
         assert (step.before.estimates == before.estimates).all()
         if record.kind in (Tick.LEARN, Tick.UPDATE):
-            (r, gamma, future, target), (_, old, error), (_, *factors, _, new) = (
+            (*terms, future, target), (_, old, error), (_, *factors, _, new) = (
                 [piece for piece in line.pieces if piece.value is not None] for line in step.sums
             )
-            assert [p.value for p in (r, future, target, old, new)] == [
-                record.reward,
+            assert [p.value for p in (future, target, old, new)] == [
                 record.future,
                 record.target,
                 record.old,
                 record.new,
             ]
-            last_digit = 1e-3 * max(abs(shown(p)) for p in (r, future, target, old, new))
-            assert shown(r) + shown(gamma) * shown(future) == pytest.approx(
-                shown(target), abs=last_digit / 5
+            rewards = [p for p in terms if p.role is Role.REWARD]
+            assert len(rewards) > 1 or rewards[0].value == record.reward
+            last_digit = 1e-3 * max(abs(shown(p)) for p in (*rewards, future, target, old, new))
+            assert worked(step.sums[0].pieces[:-2]) == pytest.approx(
+                shown(target), abs=len(rewards) * last_digit / 5
             )
             assert shown(target) - shown(old) == pytest.approx(shown(error), abs=last_digit / 5)
             assert shown(old) + np.prod([*map(shown, factors), shown(error)]) == pytest.approx(

@@ -12,7 +12,7 @@ from engine.notation.diagrams import Shape
 from engine.notation.pseudocode import Phase
 from engine.notation.symbols import NOTATIONS, Role
 from tests.engine.explain.shown import DIAGRAMS, EQUATIONS, PSEUDOCODE
-from tests.support import graph, pseudocode, symbols
+from tests.support import graph, pseudocode, symbols, written
 
 SIGNS = {Shape.STATE: "○", Shape.ACTION: "●", Shape.TERMINAL: "□", Shape.MORE: "⋮"}
 FORK = graph(
@@ -128,12 +128,6 @@ def test_the_backup_diagram(method):
 def labels(node):
     own = " ".join(filter(None, [node.edge, node.name, *map(str, node.values)]))
     return [own, *(text for child in node.children for text in labels(child))]
-
-
-def written(step):
-    return [
-        f"{name}: {''.join(piece.text for piece in pieces)}" for name, _, pieces in step.all_sums
-    ]
 
 
 def back_at_b(method, **settings):
