@@ -22,6 +22,7 @@ Rough = Annotated[float, np.float32]
 Flag = Annotated[bool, np.bool_]
 Reals = Annotated[Floats, np.float64]
 Counts = Annotated[Integers, np.int64]
+Indices = Annotated[Integers, np.uint32]
 Smalls = Annotated[Integers, np.uint16]
 Marks = Annotated[Integers, np.uint8]
 
@@ -36,7 +37,7 @@ def layout(*classes: type, width: int = 0, **shapes: tuple[int, ...]) -> np.dtyp
     columns = []
     for fields in classes:
         for name, hint in get_type_hints(fields, include_extras=True).items():
-            usual = (width,) if hint in (Reals, Counts, Marks, Smalls) else ()
+            usual = (width,) if hint in (Reals, Counts, Indices, Marks, Smalls) else ()
             columns.append((name, get_args(hint)[1], shapes.get(name, usual)))
     return np.dtype((np.record, np.dtype(columns, align=True)))
 

@@ -154,7 +154,16 @@ class _Own(Overlay):
 
     @cached_property
     def q(self) -> Floats:
-        return padded(self.tables.mdp, self.tables.by_action(self.table.field))
+        return padded(self.tables.mdp, self._numbers)
+
+    @cached_property
+    def _numbers(self) -> Floats:
+        table = self.table
+        return (
+            table.worked_out(self.tables)
+            if table.worked_out
+            else self.tables.by_action(table.field)
+        )
 
     @cached_property
     def greedy(self) -> Flags:
@@ -164,7 +173,7 @@ class _Own(Overlay):
     def tried(self) -> Flags:
         estimates = self.tables.method.estimates
         if self.table not in estimates:
-            return np.asarray(self.tables.by_action(self.table.field) != 0)
+            return np.asarray(self._numbers != 0)
         return self.tables.by_action("updates")[:, estimates.index(self.table)] > 0
 
 

@@ -14,7 +14,7 @@ def open_record(agent: Agent) -> None:
         return
     status, r = agent.status, agent.record
     r.kind, r.episode, r.gamma = Tick.UPDATE.value, status.episodes + 1, agent.parameters.gamma
-    r.reward = r.future = r.target = r.old = r.new = r.epsilon = r.target_epsilon = 0.0
+    r.reward = r.bonus = r.future = r.target = r.old = r.new = r.epsilon = r.target_epsilon = 0.0
     r.why = r.happened = r.table = 0
     r.alpha, r.truncated = 1.0, False
     r.next_state, r.next_action = NO_STATE, NO_ACTION
@@ -40,6 +40,16 @@ def record_move(agent: Agent, move: Move) -> None:
         record_subject(agent, agent.status.steps, move)
         r = agent.record
         r.kind, r.why, r.epsilon = Tick.MOVE.value, agent.status.why, agent.status.epsilon
+
+
+@compiled
+def record_imagined(agent: Agent, move: Move, bonus: float) -> None:
+    """A move that is only thought of, after the last real one."""
+    if agent.mode.recording:
+        record_subject(agent, agent.status.steps, move)
+        r = agent.record
+        r.kind, r.bonus, r.truncated = Tick.IMAGINE.value, bonus, False
+        r.landing = move.next_state
 
 
 @compiled
@@ -83,6 +93,13 @@ def record_update(
         r.table, r.old, r.target, r.alpha, r.new = table, old, target, alpha, new
         if r.kind == Tick.MOVE.value:
             r.kind = Tick.LEARN.value
+
+
+@compiled
+def record_error(agent: Agent, old: float, target: float) -> None:
+    """A TD error that moves nothing yet."""
+    if agent.mode.recording:
+        agent.record.old, agent.record.target, agent.record.new = old, target, old
 
 
 @compiled

@@ -27,10 +27,13 @@ class Tick(IntEnum):
     """The returns of one action are simulated."""
     ESCAPE = 7
     """Sweeps that a free loop held at false values are started again from below."""
+    IMAGINE = 8
+    """An update by a step that is taken from the learned model."""
 
 
 MOVING = (Tick.LEARN, Tick.MOVE)
-UPDATING = (Tick.LEARN, Tick.UPDATE, Tick.BACKUP)
+TOWARDS_A_TARGET = (Tick.LEARN, Tick.UPDATE, Tick.IMAGINE)
+UPDATING = (*TOWARDS_A_TARGET, Tick.BACKUP)
 """The ticks whose new value can be worked out by hand."""
 
 
@@ -63,7 +66,11 @@ class Record:
     step: Count
     """The step it made or, for an update after the episode, the step it is about. From 1."""
     episode: Count
+    place: Count
+    """Of an imagined step, among those that follow one real step. From 1."""
     reward: Real
+    bonus: Real
+    """What planning added to the reward."""
     gamma: Real
     future: Real
     target: Real

@@ -47,6 +47,12 @@ def below(bits: int, count: int) -> int:
 
 
 @compiled
+def other_half(bits: int) -> int:
+    """For a second choice by `below`, from the same draw."""
+    return bits >> word(32)
+
+
+@compiled
 def normal(status: Status) -> float:
     """A standard normal, by the Box-Muller transform."""
     radius = math.sqrt(-2.0 * math.log(1.0 - fraction(draw(status))))

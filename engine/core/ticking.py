@@ -112,10 +112,11 @@ def ticking(algorithm: Algorithm) -> Ticking:
         status.held = False
         if not status.length:
             start_episode(agent)
-        elif not status.over:
+            return
+        if not status.over:
             status.over = status.truncated = True
             close(agent)
-            if not status.updating:
-                _next_episode(agent)
+        if not status.updating:
+            _next_episode(agent)
 
     return Ticking(nothing if algorithm.chooses_first else choose_ahead, tick, restart)

@@ -14,7 +14,7 @@ from engine.notation.symbols import Notation
 from engine.runs.state import RunState
 from engine.wording import signed
 
-_PHASES = {Tick.ESCAPE: [], Tick.IMPROVE: [Phase.IMPROVE]}
+_PHASES = {Tick.ESCAPE: [], Tick.IMPROVE: [Phase.IMPROVE], Tick.IMAGINE: [Phase.PLAN]}
 """Of the ticks that are neither moves nor updates."""
 
 
@@ -78,7 +78,8 @@ class Explanation:
         if not self.can_be_asked:
             return self.sums
         place = len(self.sums) - 1 if self.record.kind == Tick.BACKUP else 0
-        return [*self.sums[:place], *self.whole_diagram.all_written_out(), *self.sums[place:]]
+        drawn_on = [*self.working.side_sums(), *self.whole_diagram.all_written_out()]
+        return [*self.sums[:place], *drawn_on, *self.sums[place:]]
 
     @property
     def remark(self) -> str:

@@ -4,7 +4,7 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from typing import Any
 
-from engine.core.records import NO_ACTION, NO_STATE, RECORD, Tick, Why
+from engine.core.records import MOVING, NO_ACTION, NO_STATE, RECORD, Tick, Why
 from engine.core.state import RECORDS_KEPT
 from engine.core.stopping import StopAt
 from engine.mdp.table import Happened
@@ -31,7 +31,7 @@ def ticks_of(run: Run, goal: StopAt) -> Iterator[dict[str, Any]]:
 
 
 def trace_rows(run: Run, goal: StopAt) -> Iterator[list[object]]:
-    """An update that comes late is put in the row of the step it is about."""
+    """An update that comes late is put in the row of the step it is about. An imagined step has its own."""
     world, method = run.world, run.settings.algorithm
     states = range(run.task.mdp.state_count)
     labels = list(states) if isinstance(world, Grid) else list(world.states)
@@ -60,7 +60,7 @@ def trace_rows(run: Run, goal: StopAt) -> Iterator[list[object]]:
             None if after == NO_STATE else labels[after],
             None if r["next_action"] == NO_ACTION else actions[after][r["next_action"]],
             *([None] * len(update) if r["kind"] == Tick.MOVE else update),
-            _REASONS[r["why"]] if moved else Tick(r["kind"]).name.lower(),
+            _REASONS[r["why"]] if r["kind"] in MOVING else Tick(r["kind"]).name.lower(),
             _HAPPENINGS[r["happened"]],
             int(r["truncated"]),
         ]

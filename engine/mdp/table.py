@@ -173,6 +173,11 @@ class Mdp:
         scatters = len(self.starts) > 1 and self.where(Happened.FELL).any()
         return bool(one_way and not scatters and not self.outcomes["noise"].any())
 
+    @cached_property
+    def most_next_states(self) -> int:
+        """At least as many as there are of (state, action, next state), with the end as a state."""
+        return len(self.outcomes) + int(self.where(Happened.FELL).sum()) * (len(self.starts) - 1)
+
     def reached_by(self, taken: Flags) -> Flags:
         """The states in which an agent can come to act, if it takes only these actions."""
         reached, queue = np.zeros(self.state_count, bool), np.zeros(self.state_count, np.int64)

@@ -58,7 +58,7 @@ class UpdateRule(NamedTuple):
         target, name = target_pieces(self.future, notation, table), self.target
         if self.terms:
             target = [notation.piece(*term) for term in self.terms]
-        if notation.names_target and not self.terms:
+        if notation.names_target and not (self.terms and name):
             name = self.estimate[0] + _HAT + self.estimate[self.estimate.index("(") :]
         if not name:
             return [update(*target)]
@@ -68,7 +68,9 @@ class UpdateRule(NamedTuple):
 
 def rounding_of(record: Record) -> Rounding:
     """For all the sums of an update, so that a number reads the same in each."""
-    return Rounding((record.reward, record.future, record.target, record.old, record.new))
+    return Rounding(
+        (record.reward, record.bonus, record.future, record.target, record.old, record.new)
+    )
 
 
 def update_sums(record: Record, target_name: str, error_name: str, *factors: float) -> list[Sum]:
@@ -79,7 +81,8 @@ def update_sums(record: Record, target_name: str, error_name: str, *factors: flo
         return [Piece(signed(value, 5), Role.PLAIN, float(value)), Piece(" × ")]
 
     plus, scales = Piece(" + "), [piece for value in (r.alpha, *factors) for piece in times(value)]
-    target = [f.piece(r.reward, Role.REWARD), plus, *times(r.gamma)]
+    bonus = [f.piece(r.bonus, Role.REWARD), plus] if r.bonus else []
+    target = [f.piece(r.reward, Role.REWARD), plus, *bonus, *times(r.gamma)]
     target += [f.piece(r.future, Role.FUTURE, True), f.equals(r.reward, r.future, r.target)]
     gap = [f.piece(r.target, Role.TARGET), Piece(" − "), f.piece(r.old, Role.OLD, True)]
     new = [f.piece(r.old, Role.OLD), plus, *scales, f.piece(error, Role.ERROR, True)]

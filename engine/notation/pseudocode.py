@@ -12,6 +12,7 @@ class Phase(Enum):
     ACT = "act"
     CHOOSE_NEXT = "choose next"
     UPDATE = "update"
+    PLAN = "plan"
     IMPROVE = "improve"
 
 

@@ -11,7 +11,7 @@ from engine.arrays import Flags, Floats, Integers, Records, copy_bytes, frozen
 from engine.core.action_sets import as_flags
 from engine.core.agent import KeptRows, watched
 from engine.core.policies import EpsilonGreedy
-from engine.core.records import MOVING, NO_ACTION, NO_STATE, Record
+from engine.core.records import MOVING, NO_ACTION, NO_STATE, Record, Tick
 from engine.core.state import TICKS_UNDONE, Memory, Status
 from engine.exact.solution import best_actions, padded
 from engine.mdp.table import Mdp
@@ -199,8 +199,17 @@ class RunState(ValueTables):
         record: Record = self.records[-1]
         pairs = (record.state, record.action), (record.next_state, record.next_action)
         for state, action in pairs:
+            if state == NO_STATE:
+                continue
+            # A model may still hold a cell that is now a wall.
+            is_recalled = record.kind == Tick.IMAGINE
+            count = (
+                len(self.world.action_names(state))
+                if is_recalled
+                else self.mdp.action_counts[state]
+            )
             needed = 1 if action == NO_ACTION else action + 1
-            if state != NO_STATE and self.mdp.action_counts[state] < needed:
+            if count < needed:
                 return None
         return record
 

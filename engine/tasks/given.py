@@ -25,7 +25,9 @@ class Learner:
         task = Task(mdp, settings, None, self._method.own_parameters(mdp, settings, None))
         self.machine = Machine(variant_for(self._method, world), task)
         # Any state may follow any other.
-        self.machine.make_room(self.machine.entries_needed(task) + mdp.state_count**2)
+        self.machine.make_room(
+            self.machine.entries_needed(task) + mdp.available.size * mdp.state_count
+        )
         self._ticking = ticking(self._method.algorithm)
         with np.errstate(over="ignore"):  # The generator's arithmetic is meant to wrap round.
             begin(self.machine.agent, self.machine.blank, 0)

@@ -84,7 +84,8 @@ class Machine:
         status.settled = False
         status.changed_at, status.changed_at_step = status.episodes, status.steps
         method.adapt(self.agent, task.settings)
-        if not method.sweeps and (not mdp.live[status.state] or (is_astray and not status.length)):
+        is_stranded = status.over or not mdp.live[status.state]
+        if not method.sweeps and (is_stranded or (is_astray and not status.length)):
             self.work(_HERE, Work(restart=True))
 
     def _forget(self, states: Flags) -> None:

@@ -128,7 +128,7 @@ class Session(QObject):
     def question(self) -> Question | None:
         """What the quiz is waiting for."""
         explanation = self.explanation if self.quiz and self.is_slow else None
-        if not (explanation and explanation.can_be_asked and Phase.UPDATE in self.phases):
+        if not (explanation and explanation.can_be_asked and self.phases == explanation.phases):
             return None
         questions = list(Question) if explanation.working.updates else [Question.NEW_VALUE]
         return questions[self._answers] if self._answers < len(questions) else None
@@ -153,7 +153,7 @@ class Session(QObject):
     @property
     def shown_state(self) -> RunState | None:
         """The run's state, without its update while that has not been reached or must be guessed."""
-        early = self._line is not None and Phase.UPDATE not in self.phases
+        early = self._line is not None and {Phase.UPDATE, Phase.PLAN}.isdisjoint(self.phases)
         explanation = self.explanation if early or self.is_asking else None
         return explanation.before if explanation else self.run_state
 

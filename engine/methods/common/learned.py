@@ -1,5 +1,6 @@
 """What a method is shown of a run, when it is asked to explain or to judge it."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from engine.arrays import Flags, Floats, Integers, Records
@@ -16,6 +17,8 @@ class Table(NamedTuple):
     field: str
     symbol: str
     title: str
+    worked_out: "Callable[[Learned], Floats] | None" = None
+    """For one that is not kept, but follows from its field."""
 
 
 class Names(Protocol):

@@ -115,6 +115,8 @@ class Method(ABC):
     """Whether its estimates are of actions rather than of states."""
     looks_ahead: ClassVar[bool] = False
     """Whether it keeps no action values, so that those on show are worked out from V."""
+    learns_model: ClassVar[bool] = False
+    """Whether it keeps what `common/model.py` does, and imagines steps by that."""
     sweeps: ClassVar[bool] = False
     """Whether it goes through the states with no agent, until nothing changes."""
     averages: ClassVar[bool] = False

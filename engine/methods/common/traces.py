@@ -200,10 +200,6 @@ class TraceWorking(Working):
         trace = float(self.credit.traces[self.state, self.column])
         return update_sums(self.record, self.target_name, self.error_name, trace)
 
-    def _named(self, state: int, column: int) -> str:
-        action = f", {self.names.action_names(state)[column]}" if self.of_actions else ""
-        return self.names.state_name(state) + action
-
     def remark(self) -> str:
         old, new = self.before.raw_estimates, self.after.raw_estimates
         changed = new != old
@@ -214,7 +210,7 @@ class TraceWorking(Working):
             places, changes = np.argwhere(changed), new[changed] - old[changed]
         largest = np.argsort(-abs(changes), kind="stable")[:_LISTED]
         listed = "; ".join(
-            f"{self._named(*places[index].tolist())} ({signed(changes[index], 3)})"
+            f"{self.pair_name(*places[index].tolist())} ({signed(changes[index], 3)})"
             for index in largest
         )
         others, more = counted(len(places), "value"), "; …" if len(places) > _LISTED else "."

@@ -43,12 +43,6 @@ class WaitingWorking(Working):
         last = self.steps[self.used - 1 if self.updates else -1]
         return Chain(int(self.steps[0].step), int(last.step))
 
-    def pair_name(self, state: int, action: int) -> str:
-        """A cell may since have become an exit, which has other actions."""
-        names = self.names.action_names(state)
-        own = f", {names[action] if action < len(names) else '?'}" if self.of_actions else ""
-        return self.names.state_name(state) + own
-
     def heading(self) -> str:
         if not self.updates:
             return super().heading()

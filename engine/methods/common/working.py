@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from engine.arrays import Flags, Floats, Records
-from engine.core.records import NO_ACTION, NO_STATE, Record, Tick
+from engine.core.records import NO_ACTION, NO_STATE, TOWARDS_A_TARGET, Record, Tick
 from engine.methods.common.learned import Learned, Names, Table
 from engine.notation.diagrams import Node
 from engine.notation.equations import Sum, update_sums
@@ -76,7 +76,7 @@ class Working:
 
     @property
     def updates(self) -> bool:
-        return self.record.kind in (Tick.LEARN, Tick.UPDATE)
+        return self.record.kind in TOWARDS_A_TARGET
 
     @property
     def symbol(self) -> str:
@@ -106,12 +106,22 @@ class Working:
     def next_chances(self, epsilon: float) -> list[float]:
         return self.chances_in(int(self.record.next_state), epsilon)
 
+    def pair_name(self, state: int, action: int) -> str:
+        """Of an estimate. Its cell may since have become an exit, which has other actions."""
+        names = self.names.action_names(state)
+        own = f", {names[action] if action < len(names) else '?'}" if self.of_actions else ""
+        return self.names.state_name(state) + own
+
     def heading(self) -> str:
         opening = "Update for step" if self.record.kind == Tick.UPDATE else "Step"
         return f"{opening} {self.record.step:,}: {transition_text(self.names, self.record)}"
 
     def sums(self) -> list[Sum]:
         return update_sums(self.record, self.target_name, self.error_name) if self.updates else []
+
+    def side_sums(self) -> list[Sum]:
+        """Those that the target draws on, beyond what its diagram writes out."""
+        return []
 
     def remark(self) -> str:
         if self.record.kind == Tick.MOVE:

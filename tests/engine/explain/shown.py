@@ -1,13 +1,17 @@
 """Each method's equation, pseudocode and backup diagram, written out as a reader sees them."""
 
 SARSA = "Q(St, At) ← Q(St, At) + α [Rt+1 + γ Q(St+1, At+1) − Q(St, At)]"
+Q_LEARNING = "Q(St, At) ← Q(St, At) + α [Rt+1 + γ maxa Q(St+1, a) − Q(St, At)]"
 TD = "V(St) ← V(St) + α [Rt+1 + γ V(St+1) − V(St)]"
 MONTE_CARLO = "Gt = Rt+1 + γ Gt+1; V(St) ← V(St) + α [Gt − V(St)]"
 EXPECTATION = "Vk+1(St) ← Σa π(a|St) Σs′,r p(s′, r|St, a) [r + γ Vk(s′)]"
 TOWARDS_N_STEPS = "Q(St, At) ← Q(St, At) + α [Gt:t+n − Q(St, At)]"
 EQUATIONS = {
     "sarsa": SARSA,
-    "q-learning": "Q(St, At) ← Q(St, At) + α [Rt+1 + γ maxa Q(St+1, a) − Q(St, At)]",
+    "q-learning": Q_LEARNING,
+    "dyna-q": Q_LEARNING,
+    "dyna-q-plus": "Q(St, At) ← Q(St, At) + α [Rt+1 + bonus + γ maxa Q(St+1, a) − Q(St, At)]",
+    "prioritized-sweeping": Q_LEARNING,
     "expected-sarsa": "Q(St, At) ← Q(St, At) + α [Rt+1 + γ Σa π(a|St+1) Q(St+1, a) − Q(St, At)]",
     "double-q": (
         "Q1(St, At) ← Q1(St, At) + α [Rt+1 + γ Q2(St+1, argmaxa Q1(St+1, a)) − Q1(St, At)]"
@@ -122,6 +126,42 @@ PSEUDOCODE = {
               G ← Σa π(a|S′) Q(S′, a)
               for each but the oldest, last first: G ← π(a|s) (r + γ G) + Σb≠a π(b|s) Q(s, b)
               for the oldest: Q(s, a) ← Q(s, a) + α [r + γ G − Q(s, a)]
+            S ← S′""",
+    "dyna-q": """
+        for each episode, from a start S:
+          until S is terminal:
+            choose A ε-greedily from Q
+            take A; see R and S′
+            Q(S, A) ← Q(S, A) + α [R + γ maxa Q(S′, a) − Q(S, A)]
+            Model(S, A) ← R, S′
+            for each planning step:
+              draw a visited s, and an a tried there
+              r, s′ ← Model(s, a)
+              Q(s, a) ← Q(s, a) + α [r + γ maxb Q(s′, b) − Q(s, a)]
+            S ← S′""",
+    "dyna-q-plus": """
+        for each episode, from a start S:
+          until S is terminal:
+            choose A ε-greedily from Q
+            take A; see R and S′
+            Q(S, A) ← Q(S, A) + α [R + γ maxa Q(S′, a) − Q(S, A)]
+            Model(S, A) ← R, S′
+            for each planning step:
+              draw a visited s, and any a, untried for τ steps
+              r, s′ ← Model(s, a), or 0, s if never tried
+              Q(s, a) ← Q(s, a) + α [r + κ√τ + γ maxb Q(s′, b) − Q(s, a)]
+            S ← S′""",
+    "prioritized-sweeping": """
+        for each episode, from a start S:
+          until S is terminal:
+            choose A ε-greedily from Q
+            take A; see R and S′
+            Model(S, A) ← R, S′
+            queue S, A by its |TD error|, if above θ
+            for each planning step, while any is queued:
+              take the first s, a; r, s′ ← Model(s, a)
+              Q(s, a) ← Q(s, a) + α [r + γ maxb Q(s′, b) − Q(s, a)]
+              queue likewise each pair that leads to s
             S ← S′""",
     "sarsa-episodic": """
         for each episode, from a start S:
@@ -239,6 +279,9 @@ DIAGRAMS = {
     "n-step-td": "○(●(○(●(□))))",
     "n-step-sarsa": "●(○(●(□)))",
     "tree-backup": "●(○ Σ(~● ● ~●))",
+    "dyna-q": "●(○ max(~● ● ~●))",
+    "dyna-q-plus": "●(○ max(~● ● ~●))",
+    "prioritized-sweeping": "●(○ max(~● ● ~●))",
     "sarsa-episodic": "●(○(● ~● ~●))",
     "mc-control": f"●({WHOLE_EPISODE})",
     "td": "○(●(○))",

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from engine import METHODS, Change, Run, Settings, load_world
-from engine.core.records import NO_STATE, Tick, Why
+from engine.core.records import NO_STATE, TOWARDS_A_TARGET, Tick, Why
 from engine.explain.cells import state_facts
 from engine.explain.events import what_happened
 from engine.explain.explanation import Explanation
@@ -53,7 +53,7 @@ def test_the_numbers_on_show_are_the_recorded_ones_and_add_up(method, seed):
         assert set(step.phases) <= lines
         assert all(text(line) for notation in NOTATIONS.values() for line in step.symbols(notation))
         assert (step.before.estimates == before.estimates).all()
-        if record.kind in (Tick.LEARN, Tick.UPDATE):
+        if record.kind in TOWARDS_A_TARGET:
             (*terms, future, target), (_, old, error), (_, *factors, _, new) = (
                 [piece for piece in line.pieces if piece.value is not None] for line in step.sums
             )

@@ -47,6 +47,8 @@ def outline(node):
 def an_update_of_the_start(method):
     """Late in a run. If it is sampled, the agent went to B, and any A′ is the worse action."""
     settings = Settings(method=method, epsilon=0.9, alpha=0.5, simulations=9)
+    if method == "prioritized-sweeping":  # It must not have run out of errors to queue.
+        settings = settings.but(alpha=0.001)
     run = Run(FORK, settings)
     if not METHODS[method].sweeps:
         run.advance(episodes=200)
