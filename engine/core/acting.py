@@ -4,7 +4,7 @@ from engine.core.agent import Agent
 from engine.core.policies import behaviour
 from engine.core.recording import record_move, record_next_action, record_outcome, record_subject
 from engine.core.records import NO_ACTION, Move, Tick, Why
-from engine.core.rng import below, comes_up, draw
+from engine.core.rng import below, draw
 from engine.core.sampling import draw_start, sample
 from engine.core.schedules import is_counting, settled_alpha
 from engine.core.state import Status
@@ -35,6 +35,7 @@ def start_episode(agent: Agent) -> None:
     if agent.mode.learns_q:
         status.action = below(draw(status), action_count(agent, status.state))
         status.why, status.epsilon = Why.EXPLORING_START.value, 1.0
+        status.temperature = 0.0
 
 
 @compiled
@@ -50,11 +51,11 @@ def _choose(agent: Agent, say_why: bool) -> int:
     if status.action != NO_ACTION:
         return status.action
     policy, bits = behaviour(agent, status.state), draw(status)
+    action = policy.choose(bits)
     if say_why:
-        explored = comes_up(bits, policy.epsilon)
-        status.why = Why.EXPLORED.value if explored else Why.GREEDY.value
-        status.epsilon = policy.epsilon
-    return policy.choose(bits)
+        status.why = Why.EXPLORED.value if policy.has_explored(bits, action) else Why.GREEDY.value
+        status.epsilon, status.temperature = policy.epsilon, policy.temperature
+    return action
 
 
 @compiled

@@ -47,6 +47,8 @@ class Parameters(NamedTuple):
     epsilon_decay: float
     """As `alpha_decay`, with n counting episodes or, if `by_visits`, a state's visits."""
     by_visits: bool
+    temperature: float
+    """Of softmax exploration, or 0 for ε-greedy."""
     exploring_starts: bool
     max_steps: int
     seed: int
@@ -88,7 +90,7 @@ class Mode(NamedTuple):
     recording: bool
     """Someone may look at these very ticks."""
     plain: bool
-    """Nothing is random but the choice of actions, nothing decays, and nobody is driving."""
+    """Nothing is random but the ε-greedy choice of actions, nothing decays, and nobody is driving."""
 
 
 class Agent(NamedTuple):

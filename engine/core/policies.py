@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from engine.core.action_sets import SET_WIDTH, any_of, member, size
 from engine.core.agent import Agent, Reader
-from engine.core.rng import below, comes_up
+from engine.core.exponential import exp_of_negative
+from engine.core.rng import below, comes_up, fraction
 from engine.core.schedules import exploration
 from engine.core.state import Row
 from engine.core.values import (
@@ -15,6 +16,7 @@ from engine.core.values import (
     keeps_greedy,
     max_q,
     mean_q,
+    q,
 )
 from engine.jit.marks import compiled, unsigned, with_compiled_methods
 
@@ -86,7 +88,83 @@ class EpsilonGreedy(NamedTuple):
         return exploiting + self.epsilon * mean_q(agent, s) if self.epsilon else exploiting
 
 
+@with_compiled_methods
+class Softmax(NamedTuple):
+    """It takes each action with a chance in proportion to exp(Q / temperature)."""
+
+    agent: Reader
+    state: int
+    temperature: float
+
+    def weight(self, a: int) -> float:
+        """Taking off the best value changes no chance, and keeps this from overflowing."""
+        behind = q(self.agent, self.state, a) - max_q(self.agent, self.state)
+        return exp_of_negative(behind / self.temperature)
+
+    def total(self) -> float:
+        total = 0.0
+        for a in range(action_count(self.agent, self.state)):
+            total += self.weight(a)
+        return total
+
+    def choose(self, bits: int) -> int:
+        point, so_far, last = (
+            fraction(bits) * self.total(),
+            0.0,
+            action_count(self.agent, self.state) - 1,
+        )
+        for a in range(last):
+            so_far += self.weight(a)
+            if point < so_far:
+                return unsigned(a)
+        return unsigned(max(last, 0))
+
+    def probability(self, a: int) -> float:
+        return self.weight(a) / self.total()
+
+    def expected_q(self) -> float:
+        weighted = total = 0.0
+        for a in range(action_count(self.agent, self.state)):
+            weight = self.weight(a)
+            weighted, total = weighted + weight * q(self.agent, self.state, a), total + weight
+        return weighted / total if total else 0.0
+
+
+@with_compiled_methods
+class Policy(NamedTuple):
+    """Softmax if it has a temperature, and else ε-greedy."""
+
+    agent: Reader
+    state: int
+    epsilon: float
+    temperature: float
+
+    def is_softmax(self) -> bool:
+        return self.agent.mode.learns_q and not self.agent.mode.plain and self.temperature > 0
+
+    def choose(self, bits: int) -> int:
+        if self.is_softmax():
+            return Softmax(self.agent, self.state, self.temperature).choose(bits)
+        return EpsilonGreedy(self.agent, self.state, self.epsilon).choose(bits)
+
+    def has_explored(self, bits: int, a: int) -> bool:
+        """Whether the choice that those bits made was one to explore."""
+        if self.is_softmax():
+            return q(self.agent, self.state, a) < max_q(self.agent, self.state)
+        return comes_up(bits, self.epsilon)
+
+    def probability(self, a: int) -> float:
+        if self.is_softmax():
+            return Softmax(self.agent, self.state, self.temperature).probability(a)
+        return EpsilonGreedy(self.agent, self.state, self.epsilon).probability(a)
+
+    def expected_q(self) -> float:
+        if self.is_softmax():
+            return Softmax(self.agent, self.state, self.temperature).expected_q()
+        return EpsilonGreedy(self.agent, self.state, self.epsilon).expected_q()
+
+
 @compiled
-def behaviour(agent: Agent, s: int) -> EpsilonGreedy:
+def behaviour(agent: Agent, s: int) -> Policy:
     """The policy that the agent acts by."""
-    return EpsilonGreedy(agent, s, exploration(agent, s))
+    return Policy(agent, s, exploration(agent, s), agent.parameters.temperature)

@@ -14,7 +14,8 @@ def open_record(agent: Agent) -> None:
         return
     status, r = agent.status, agent.record
     r.kind, r.episode, r.gamma = Tick.UPDATE.value, status.episodes + 1, agent.parameters.gamma
-    r.reward = r.bonus = r.future = r.target = r.old = r.new = r.epsilon = r.target_epsilon = 0.0
+    r.reward = r.bonus = r.future = r.target = r.old = r.new = 0.0
+    r.epsilon = r.temperature = r.target_epsilon = r.target_temperature = 0.0
     r.why = r.happened = r.table = 0
     r.alpha, r.truncated = 1.0, False
     r.next_state, r.next_action = NO_STATE, NO_ACTION
@@ -31,6 +32,7 @@ def record_subject(agent: Agent, step: int, move: Move) -> None:
     r.landing, r.truncated = move.state, agent.status.truncated
     if not move.terminated:
         r.next_state, r.target_epsilon = move.next_state, exploration(agent, move.next_state)
+        r.target_temperature = agent.parameters.temperature
 
 
 @compiled
@@ -40,6 +42,7 @@ def record_move(agent: Agent, move: Move) -> None:
         record_subject(agent, agent.status.steps, move)
         r = agent.record
         r.kind, r.why, r.epsilon = Tick.MOVE.value, agent.status.why, agent.status.epsilon
+        r.temperature = agent.status.temperature
 
 
 @compiled
@@ -73,9 +76,9 @@ def record_discount(agent: Agent, discount: float, future: float) -> None:
 
 
 @compiled
-def record_target_policy(agent: Agent, epsilon: float) -> None:
+def record_target_policy(agent: Agent, epsilon: float, temperature: float) -> None:
     if agent.mode.recording:
-        agent.record.target_epsilon = epsilon
+        agent.record.target_epsilon, agent.record.target_temperature = epsilon, temperature
 
 
 @compiled

@@ -79,8 +79,11 @@ class Record:
     new: Real
     epsilon: Real
     """The chance of exploring when the action was chosen."""
+    temperature: Real
+    """If it was chosen by softmax, and else 0."""
     target_epsilon: Real
-    """That of the policy in S′ which an expected target would average over."""
+    target_temperature: Real
+    """Those of the policy in S′ which an expected target would average over."""
     state: Index
     action: Index
     landing: Index

@@ -69,8 +69,9 @@ class Status:
     settled: Flag
     """Going on would change nothing."""
     why: Byte
-    """This and the next say how `action` was chosen."""
+    """This and the next two say how `action` was chosen."""
     epsilon: Real
+    temperature: Real
     cursor: Count
     """How far a method has come with the ticks that are not moves. An episode begins with 0."""
     entries: Count

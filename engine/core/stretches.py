@@ -15,8 +15,11 @@ def _is_plain(inputs: Inputs) -> bool:
     world, p, status = inputs.environment, inputs.parameters, inputs.memory.status[0]
     is_random = not world.certain or world.noisy or len(world.starts) > 1
     decays = p.alpha_decay or p.epsilon_decay or world.endless
+    is_soft = p.temperature > 0
     is_given = status.held or is_driven(status)
-    return not (is_random or world.has_exits or decays or inputs.probe.state >= 0 or is_given)
+    return not (
+        is_random or world.has_exits or decays or is_soft or inputs.probe.state >= 0 or is_given
+    )
 
 
 @compiled

@@ -1,4 +1,5 @@
 from .episodes import episodes_of as episodes_of
+from .softmax import softmax_chances as softmax_chances, softmax_fixed_point as softmax_fixed_point
 from .solving import (
     best_policy as best_policy,
     evaluate as evaluate,

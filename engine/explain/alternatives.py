@@ -38,6 +38,8 @@ def _two_states(next_actions: int) -> World:
 def _learner(method: Method, record: Record, ahead: list[float]) -> Learner:
     """One that knows S′ as the run does."""
     settings = Settings(method=method.name, gamma=record.gamma, epsilon=record.target_epsilon)
+    if record.target_temperature:
+        settings = settings.but(exploration="softmax", temperature=record.target_temperature)
     learner = Learner(_two_states(len(ahead)), settings)
     learner.set_estimates(_THERE, ahead)
     return learner

@@ -71,8 +71,13 @@ class Quiz:
                     Candidate(f"{'max Q' if work.of_actions else 'V'} of {name}", estimate)
                 )
             if work.of_actions:
-                mean = np.dot(work.next_chances(record.target_epsilon), work.next_values())
-                found.append(Candidate("the ε-greedy mean", float(mean)))
+                mean = np.dot(work.target_chances(int(record.next_state)), work.next_values())
+                found.append(
+                    Candidate(
+                        f"the {'softmax' if record.target_temperature else 'ε-greedy'} mean",
+                        float(mean),
+                    )
+                )
             if not any(_is_same(c.value, record.future) for c in found):
                 found.append(Candidate("the mean", float(record.future)))
         return [*found, Candidate("nothing, as it is over", 0.0, ends=True)]

@@ -44,7 +44,7 @@ def why_action(run_state: RunState, record: Record, worth: str) -> ActionChoice:
     if record.why == Why.DRIVEN:
         return ActionChoice(f"You chose {names[action]}.", [])
     then = _table_at_choice(run_state, record)
-    policy = then.policy_in(state, record.epsilon)
+    policy = then.policy_in(state, record.epsilon, record.temperature)
     options = [
         Option(name, float(policy.probability(a)), a == action) for a, name in enumerate(names)
     ]
@@ -54,6 +54,12 @@ def why_action(run_state: RunState, record: Record, worth: str) -> ActionChoice:
     if record.why == Why.EXPLORING_START:
         return ActionChoice(
             f"An exploring start: the state and {name} were both drawn at random.", options
+        )
+    if record.temperature:
+        which = "which does not look best" if record.why == Why.EXPLORED else "which looks best"
+        rule = f"exp(Q / {signed(record.temperature)})"
+        return ActionChoice(
+            f"Softmax: with chances in proportion to {rule}, it drew {name}, {which}.", options
         )
     if record.why == Why.EXPLORED:
         anyway = (

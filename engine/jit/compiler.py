@@ -53,10 +53,19 @@ _INLINED = {
 }
 
 
+_methods: dict[str, dict[type, Callable[..., Any]]] = {}
+"""By name and owner. numba asks only the first overload of a name, so that one serves all owners."""
+
+
 def _register_method(owner: type, method: Callable[..., Any]) -> None:
+    owners = _methods.setdefault(method.__name__, {})
+    owners[owner] = method
+    if len(owners) > 1:
+        return
+
     @wraps(method)
     def implementation(self: Any, *arguments: Any) -> Any:
-        return method if self.instance_class is owner else None
+        return owners.get(self.instance_class)
 
     register = overload_method(
         types.NamedTuple, method.__name__, jit_options=_INLINED, strict=False

@@ -119,7 +119,7 @@ class _DoubleWorking(Working):
 PSEUDOCODE = """
 for each episode, from a start S:
   until S is terminal:
-    choose A ε-greedily from Q_{1} + Q_{2}  # choose
+    choose A ε-greedily from (Q_{1} + Q_{2}) / 2  # choose
     take A; see R and S′  # act
     by a coin's flip, swap the roles of 1 and 2
     Q_{1}(S, A) ← Q_{1}(S, A) + α [R + γ Q_{2}(S′, argmax_{a} Q_{1}(S′, a)) − Q_{1}(S, A)]  # update

@@ -28,9 +28,13 @@ def step(agent: Agent) -> None:
 
 
 class _ExpectedWorking(Working):
-    """An update whose target needs the target policy's ε."""
+    """An update whose target needs the target policy's ε or temperature."""
 
     def facts(self) -> list[str]:
+        if self.record.target_temperature:
+            return [
+                f"the policy is softmax, at a temperature of {signed(self.record.target_temperature, DIGITS)}"
+            ]
         return [f"the target's ε is {signed(self.record.target_epsilon, DIGITS)}"]
 
 
@@ -56,6 +60,6 @@ EXPECTED_SARSA = Control(
     own_parameters=lambda mdp, settings, policy: target_epsilon_of(settings),
     equation=UpdateRule("Q($s, $a)", future="Σ_{a} π(a|$s2) Q($s2, a)"),
     pseudocode=PSEUDOCODE,
-    diagram=to_the_mean_action(epsilon=lambda work: work.record.target_epsilon),
+    diagram=to_the_mean_action(Working.target_chances),
     working=_ExpectedWorking,
 )

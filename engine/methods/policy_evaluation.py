@@ -24,7 +24,7 @@ def step(agent: Agent) -> None:
         return
     s = look_ahead(agent)
     policy = behaviour(agent, s)
-    record_target_policy(agent, policy.epsilon)
+    record_target_policy(agent, policy.epsilon, policy.temperature)
     back_up(agent, s, policy.expected_q())
     if ends_sweep(agent):
         settle_if(agent, not agent.own_status.moved)

@@ -10,7 +10,7 @@ import numpy as np
 from engine.arrays import Flags, Floats, Integers, Records, copy_bytes, frozen
 from engine.core.action_sets import as_flags
 from engine.core.agent import KeptRows, watched
-from engine.core.policies import EpsilonGreedy
+from engine.core.policies import Policy
 from engine.core.records import MOVING, NO_ACTION, NO_STATE, Record, Tick
 from engine.core.state import TICKS_UNDONE, Memory, Status
 from engine.exact.solution import best_actions, padded
@@ -116,8 +116,10 @@ class ValueTables:
         """States by actions: whether `q` rests on anything but the initial value."""
         return self.method.tried(self)
 
-    def policy_in(self, state: int, epsilon: float) -> EpsilonGreedy:
-        return EpsilonGreedy(KeptRows(self.rows, watched(self.method.learns_q)), state, epsilon)
+    def policy_in(self, state: int, epsilon: float, temperature: float = 0.0) -> Policy:
+        return Policy(
+            KeptRows(self.rows, watched(self.method.learns_q)), state, epsilon, temperature
+        )
 
 
 class Changed(NamedTuple):

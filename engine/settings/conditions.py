@@ -13,6 +13,8 @@ def _step_size(settings: Settings) -> tuple[bool, str]:
 
 
 def _exploration(settings: Settings) -> tuple[bool, str]:
+    if settings.is_softmax:
+        return False, "A constant temperature is not GLIE: it never becomes greedy."
     shrinks = settings.epsilon_schedule != "constant" or not settings.epsilon
     if not shrinks:
         return False, "A constant ε is not GLIE: it explores for ever, but never becomes greedy."

@@ -84,6 +84,11 @@ class Settings(_Fields):
         return self.exploring_starts and "exploring_starts" in self.algorithm.settings
 
     @property
+    def is_softmax(self) -> bool:
+        """Whether the agent explores by softmax."""
+        return self.exploration == "softmax" and "exploration" in self.algorithm.settings
+
+    @property
     def in_effect(self) -> list[str]:
         """The names of the settings that make a difference, given the others."""
         applying = self.algorithm.settings
@@ -95,9 +100,12 @@ class Settings(_Fields):
         """These settings, with the gaps filled from a world's suggestions and the method's own."""
         method = METHODS[self.given.get("method", suggested.method)]
         own, suggested = method.defaults_for(states), self._narrowed(suggested)
+        filled = {**suggested.given, **own, **self.given}
         if suggested.given.get("method", method.name) == method.name:
-            return Settings(**{**own, **suggested.given, **self.given})
-        return Settings(**{**suggested.given, **own, **self.given})
+            filled = {**own, **suggested.given, **self.given}
+        if "temperature" in filled:
+            filled.setdefault("exploration", "softmax")
+        return Settings(**filled)
 
     def _narrowed(self, suggested: "Settings") -> "Settings":
         """A step size that is given stays constant, though the suggested one would have settled."""

@@ -7,13 +7,15 @@ from engine.core.action_sets import as_sets
 from engine.core.agent import Environment, Parameters
 from engine.core.state import GRAPH_WIDTH
 from engine.core.stopping import NEVER
+from engine.methods.common.settings import EPSILON
 from engine.settings.options import Settings
 from engine.tasks.task import Task
 from engine.tasks.variants import Variant, layouts_of
 
 
 def parameters_for(settings: Settings) -> Parameters:
-    method, applying = settings.algorithm, settings.algorithm.settings
+    method = settings.algorithm
+    applying = method.settings - EPSILON if settings.is_softmax else method.settings
     schedule = "1/n" if method.averages else settings.alpha_schedule
     explores_less = "epsilon_schedule" in applying and settings.epsilon_schedule != "constant"
     return Parameters(
@@ -24,6 +26,7 @@ def parameters_for(settings: Settings) -> Parameters:
         epsilon=float(settings.epsilon) if "epsilon" in applying else 0.0,
         epsilon_decay=1 / settings.epsilon_halving if explores_less else 0.0,
         by_visits=settings.epsilon_schedule == "visits",
+        temperature=float(settings.temperature) if settings.is_softmax else 0.0,
         exploring_starts=settings.starts_at_random,
         max_steps=settings.max_steps,
         seed=settings.seed,

@@ -87,11 +87,11 @@ def to_the_best_action(work: Working) -> Node:
     return from_the_root(work, ahead)
 
 
-def to_the_mean_action(epsilon: Callable[[Working], float]) -> Diagram:
-    """Over a policy that is ε-greedy, with the ε that this function gives."""
+def to_the_mean_action(chances_in: Callable[[Working, int], list[float]]) -> Diagram:
+    """Over the policy whose chances in a state this function gives."""
 
     def ahead(work: Working) -> Node:
-        values, chances = work.next_values(), work.next_chances(epsilon(work))
+        values, chances = work.next_values(), chances_in(work, int(work.record.next_state))
         node = next_actions(work, [a for a, chance in enumerate(chances) if chance], "Q", values)
         weighted = tuple(
             action._replace(edge=f"π {signed(chance, 3)}")

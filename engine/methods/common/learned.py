@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 from engine.arrays import Flags, Floats, Integers, Records
-from engine.core.policies import EpsilonGreedy
+from engine.core.policies import Policy
 from engine.mdp.table import Mdp
 
 
@@ -64,4 +64,4 @@ class Learned(Protocol):
 
     def by_action(self, field: str) -> Floats: ...
 
-    def policy_in(self, state: int, epsilon: float) -> EpsilonGreedy: ...
+    def policy_in(self, state: int, epsilon: float, temperature: float = 0.0) -> Policy: ...

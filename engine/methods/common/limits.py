@@ -37,5 +37,9 @@ def best_exploring_q(mdp: Mdp, settings: Any, epsilon: float) -> tuple[Solution,
 
 def on_policy_q(mdp: Mdp, settings: Any, policy: Flags | None) -> tuple[Solution, str]:
     """That of the best policy which explores as the agent does in the long run."""
+    if settings.is_softmax:
+        solution, is_exact = exact.softmax_fixed_point(mdp, settings.gamma, settings.temperature)
+        title = f"q of a policy that is the softmax of its own q, at {settings.temperature:g}"
+        return solution, title if is_exact else f"roughly, {title}"
     lasting = settings.epsilon if settings.epsilon_schedule == "constant" else 0.0
     return best_exploring_q(mdp, settings, lasting)

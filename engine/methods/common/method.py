@@ -159,8 +159,8 @@ class Method(ABC):
         return Algorithm(*hooks, self.waits, self.learns_q, self.chooses_first, not self.uses_model)
 
     def code_lines(self, settings: Any) -> list[CodeLine]:
-        text = self.pseudocode
-        return code_lines(text if isinstance(text, str) else text(settings))
+        text = self.pseudocode if isinstance(self.pseudocode, str) else self.pseudocode(settings)
+        return code_lines(text.replace("ε-greedily", "by softmax") if settings.is_softmax else text)
 
     def defaults_for(self, states: int) -> dict[str, object]:
         """A step limit of its own grows with the world, so that the goal stays within reach."""

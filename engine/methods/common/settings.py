@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from engine.validation import Amount, AnyCase, Chance, Whole
+from engine.validation import LARGEST_REWARD, Amount, AnyCase, Chance, Whole
 
 LARGEST_COUNT = 10**15
 Positive = Annotated[Whole, Field(ge=1, le=LARGEST_COUNT)]
@@ -60,8 +60,24 @@ class CommonSettings:
         slider=True,
         in_view=True,
         matters=lambda settings: (
-            not settings.algorithm.follows_policy or settings.policy != "random"
+            settings.policy != "random"
+            if settings.algorithm.follows_policy
+            else not settings.is_softmax
         ),
+    )
+    exploration: str = setting(
+        "epsilon-greedy",
+        "Explores by",
+        "A random action now and then, or every action by how good it looks.",
+        choices={"epsilon-greedy": "ε-greedy", "softmax": "softmax"},
+        wording=lambda value: value,
+    )
+    temperature: Annotated[float, Field(gt=0, le=LARGEST_REWARD)] = setting(
+        1.0,
+        "Temperature",
+        "For softmax. An action that is worth this much less than another is taken e times less often.",
+        in_view=True,
+        matters=lambda settings: settings.is_softmax,
     )
     gamma: Chance = setting(
         1.0,
@@ -130,12 +146,15 @@ class CommonSettings:
             "decaying": "decaying by episode",
             "visits": "by a state's visits",
         },
+        matters=lambda settings: not settings.is_softmax,
     )
     epsilon_halving: Positive = setting(
         100,
         "Halved after",
         "The episodes or visits that halve epsilon. At 1 it is epsilon / n.",
-        matters=lambda settings: settings.epsilon_schedule != "constant",
+        matters=lambda settings: (
+            settings.epsilon_schedule != "constant" and not settings.is_softmax
+        ),
     )
     exploring_starts: bool = setting(
         False, "Exploring starts", "Begin each episode in a random state with a random action."
@@ -143,7 +162,8 @@ class CommonSettings:
 
 
 STEP_SIZE = frozenset({"alpha", "alpha_schedule", "alpha_halving", "alpha_hold"})
-EXPLORATION = frozenset({"epsilon", "epsilon_schedule", "epsilon_halving"})
+EPSILON = frozenset({"epsilon", "epsilon_schedule", "epsilon_halving"})
+EXPLORATION = EPSILON | {"exploration", "temperature"}
 GIVEN_POLICY = frozenset({"policy", "epsilon"})
 ACTING = frozenset({"seed", "max_steps"})
 LEARNING = ACTING | {"initial", "exploring_starts"}

@@ -4,9 +4,8 @@ from typing import Any
 
 from engine.arrays import Flags
 from engine.core.agent import Agent
-from engine.core.policies import EpsilonGreedy
+from engine.core.policies import Policy, behaviour
 from engine.core.recording import record_target_policy
-from engine.core.schedules import exploration
 from engine.exact.solution import Solution
 from engine.jit.marks import compiled
 from engine.mdp.table import Mdp
@@ -18,10 +17,12 @@ _SAME_AS_BEHAVIOUR = -1.0
 
 
 @compiled
-def target_policy(agent: Agent, s: int, target_epsilon: float) -> EpsilonGreedy:
-    epsilon = exploration(agent, s) if target_epsilon == _SAME_AS_BEHAVIOUR else target_epsilon
-    record_target_policy(agent, epsilon)
-    return EpsilonGreedy(agent, s, epsilon)
+def target_policy(agent: Agent, s: int, target_epsilon: float) -> Policy:
+    policy = Policy(agent, s, target_epsilon, 0.0)
+    if target_epsilon == _SAME_AS_BEHAVIOUR:
+        policy = behaviour(agent, s)
+    record_target_policy(agent, policy.epsilon, policy.temperature)
+    return policy
 
 
 class TargetSettings:
@@ -32,7 +33,7 @@ class TargetSettings:
         "Target epsilon",
         "The exploration that the target assumes. At 0 it learns the optimal values.",
         symbol="target ε",
-        blank="same as ε",
+        blank="as it acts",
     )
 
 

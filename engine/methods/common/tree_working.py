@@ -39,7 +39,7 @@ class TreeWorking(WaitingWorking):
                 break
             values, chances = (
                 self.values_in(state),
-                self.chances_in(state, self.record.target_epsilon),
+                self.target_chances(state),
             )
             goes_on = taken < len(chances) and chances[taken] > 0
             levels.append(Level(state, values, chances, taken if goes_on else NO_ACTION))

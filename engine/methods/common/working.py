@@ -95,16 +95,17 @@ class Working:
         """Of each action, before the update."""
         return list(self.before.rows[state][field][: len(self.names.action_names(state))].tolist())
 
-    def chances_in(self, state: int, epsilon: float) -> list[float]:
-        """Likewise, under a policy that is ε-greedy."""
-        policy = self.before.policy_in(state, epsilon)
+    def chances_in(self, state: int, epsilon: float, temperature: float = 0.0) -> list[float]:
+        """Likewise, under a policy that is ε-greedy or, with a temperature, softmax."""
+        policy = self.before.policy_in(state, epsilon, temperature)
         return [float(policy.probability(a)) for a in range(len(self.values_in(state)))]
+
+    def target_chances(self, state: int) -> list[float]:
+        """Under the policy that an expected target would average over."""
+        return self.chances_in(state, self.record.target_epsilon, self.record.target_temperature)
 
     def next_values(self, field: str = "q") -> list[float]:
         return self.values_in(int(self.record.next_state), field)
-
-    def next_chances(self, epsilon: float) -> list[float]:
-        return self.chances_in(int(self.record.next_state), epsilon)
 
     def pair_name(self, state: int, action: int) -> str:
         """Of an estimate. Its cell may since have become an exit, which has other actions."""

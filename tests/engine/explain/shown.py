@@ -69,7 +69,7 @@ PSEUDOCODE = {
     "double-q": """
         for each episode, from a start S:
           until S is terminal:
-            choose A ε-greedily from Q1 + Q2
+            choose A ε-greedily from (Q1 + Q2) / 2
             take A; see R and S′
             by a coin's flip, swap the roles of 1 and 2
             Q1(S, A) ← Q1(S, A) + α [R + γ Q2(S′, argmaxa Q1(S′, a)) − Q1(S, A)]
