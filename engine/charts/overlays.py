@@ -9,6 +9,7 @@ import numpy as np
 from engine.arrays import Flags, Floats
 from engine.exact.solution import best_actions, padded
 from engine.exact.truth import Truth
+from engine.methods.common.beliefs import Beliefs, beliefs_of
 from engine.methods.common.learned import Table
 from engine.methods.common.method import Method
 from engine.runs.state import ValueTables
@@ -21,6 +22,7 @@ class Layer(Enum):
     TRUE = "True values"
     ERROR = "Error"
     VISITS = "Visits"
+    MODEL = "Learned model"
     TABLES = "Both tables"
     """Of a method that learns several, each in a world of its own."""
 
@@ -32,11 +34,13 @@ AnyLayer = Layer | Table
 def layers_of(*methods: Method) -> dict[AnyLayer, str]:
     """Those that any of the methods has, with their titles."""
     layers: dict[AnyLayer, str] = {
-        layer: layer.value for layer in Layer if layer is not Layer.TABLES
+        layer: layer.value for layer in Layer if layer not in (Layer.TABLES, Layer.MODEL)
     }
     for method in methods:
         if method.estimates:
             layers[Layer.TABLES] = Layer.TABLES.value
+        if method.learns_model:
+            layers[Layer.MODEL] = Layer.MODEL.value
         layers.update((table, table.title) for table in (*method.estimates, *method.overlays))
     return layers
 
@@ -110,6 +114,33 @@ class Overlay:
     @property
     def tried(self) -> Flags:
         return self.tables.tried
+
+    @property
+    def beliefs(self) -> Beliefs | None:
+        """Those of a learned model, if that is drawn in place of any numbers."""
+        return None
+
+
+class _Model(Overlay):
+    """What a planning method has learned of the world."""
+
+    title = "Learned model"
+
+    @cached_property
+    def beliefs(self) -> Beliefs:
+        return beliefs_of(self.tables)
+
+    @cached_property
+    def known(self) -> Flags:
+        return np.zeros(self.tables.mdp.state_count, bool)
+
+    @property
+    def by_action(self) -> Floats | None:
+        return None
+
+    @property
+    def tried(self) -> Flags:
+        return np.zeros_like(self.tables.mdp.available)
 
 
 class _Visits(Overlay):
@@ -260,6 +291,8 @@ def overlay_of(tables: ValueTables, truth: Truth | None, layer: AnyLayer) -> Ove
     """The estimates stand in for a layer that cannot be had."""
     if layer is Layer.VISITS:
         return _Visits(layer, tables)
+    if layer is Layer.MODEL and tables.method.learns_model:
+        return _Model(layer, tables)
     if isinstance(layer, Table) and layer in layers_of(tables.method):
         return (_Own if tables.method.learns_q else _OwnByState)(layer, tables, layer)
     if truth and layer in (Layer.TRUE, Layer.ERROR):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.exact.solution import why_not_finite
 from engine.exact.truth import Truth
+from engine.methods.common.beliefs import belief_text
 from engine.methods.common.outcomes import leads_to
 from engine.runs.state import RunState
 from engine.wording import signed
@@ -20,6 +21,8 @@ class ActionFacts(NamedTuple):
     estimate: str
     true: str
     leads_to: str
+    believed: str
+    """Where a learned model has it lead, if there is one."""
     greedy: bool
 
 
@@ -63,6 +66,7 @@ def state_facts(run_state: RunState, truth: Truth | None, state: int) -> StateFa
             signed(run_state.q[state, a], 5) + ("" if run_state.tried[state, a] else " (untried)"),
             signed(truth.solution.q[state, a], 5) if truth else "",
             leads_to(run_state.mdp, world, state, a),
+            belief_text(run_state, world, state, a) if run_state.method.learns_model else "",
             bool(run_state.greedy[state, a] and run_state.tried[state].any()),
         )
         for a, name in enumerate(world.action_names(state)[:_MOST_ACTIONS])

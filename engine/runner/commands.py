@@ -170,6 +170,11 @@ class RunController:
     def step(self) -> Command:
         return self._hurry(StopAt(ticks=self.run.ticks + 1))
 
+    def next_move(self) -> Command:
+        """Past whatever is imagined or updated before it."""
+        yield from self._hurry(StopAt(steps=self.run.steps))
+        return (yield from self.step())
+
     def episode(self) -> Command:
         """To the end of the episode or, where there is none, on by a hundred steps."""
         run = self.run

@@ -125,6 +125,9 @@ class Runner:
     def step(self) -> None:
         self._send(_Request(RunController.step))
 
+    def next_move(self) -> None:
+        self._send(_Request(RunController.next_move))
+
     def episode(self) -> None:
         self._send(_Request(RunController.episode))
 

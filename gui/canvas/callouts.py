@@ -78,6 +78,8 @@ def _wanted(frame: Frame) -> Iterator[tuple[list[Part], int, QPointF]]:
         events = [(Part(step.event, LIGHT.roles[Role.REWARD]), int(record.landing))]
     if update := step.update:
         parts = [Part(update.change, LIGHT.roles[Role.OLD], bold=True)]
+        if step.thought is not None:
+            parts.insert(0, Part("imagined", shapes.THOUGHT))
         if update.error:
             sign, colour = _ERROR_LOOKS[update.sign]
             parts.append(Part(sign + update.error, colour))
@@ -130,7 +132,7 @@ def _places(
                 yield QRectF(left, top, width, height)
 
 
-def callouts_of(frame: Frame, plates: Sequence[QRectF]) -> list[Callout]:
+def callouts_of(frame: Frame, plates: Sequence[QRectF], tags: Sequence[QRectF]) -> list[Callout]:
     """Each goes where it covers least. Those of cells that are out of view are left out."""
     scene, placed = frame.scene, list[Callout]()
     wanted = [
@@ -139,6 +141,7 @@ def callouts_of(frame: Frame, plates: Sequence[QRectF]) -> list[Callout]:
     if not wanted:
         return placed
     obstacles = [(*_sides(plate), 3.0) for plate in plates]
+    obstacles += [(*_sides(plate), 12.0) for plate in tags]
     for _, state, actions in scene.step.highlights:
         obstacles += [(*_sides(_arrow_square(frame, state, a)), 8.0) for a in actions or [None]]
     obstacles += [(*_sides(shapes.square(target, 10)), 20.0) for *_, target in wanted]

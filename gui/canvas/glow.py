@@ -74,9 +74,6 @@ def paint_on_graph(painter: QPainter, sight: Sight) -> None:
     of_actions = run_state is not None and run_state.method.learns_q
     drawn = np.argwhere(looks[sight.states] != _NONE)
     for state, column in zip(sight.states[drawn[:, 0]].tolist(), drawn[:, 1].tolist(), strict=True):
-        if of_actions and (state, column) in sight.dots:
-            centre, radius = sight.dots[state, column], sight.dot_radius
-        else:
-            centre, radius = sight.centre(state), sight.radius
+        centre, radius = sight.spot(state, column if of_actions else None)
         ring = shapes.disc(radius + 3, centre.x(), centre.y())
         paint_glow(painter, ring, int(looks[state, column]), min(2 + radius, 8))

@@ -10,11 +10,12 @@ from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter
 
 from engine.methods.common.traces import TRACES
 from engine.notation.symbols import Role
+from engine.runs.state import RunState
 from engine.wording import signed
 from engine.worlds.graph import Graph
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.moves import COMPASS, RIGHT, UP
-from gui.canvas import glow, marks, paths, shapes, values
+from gui.canvas import glow, marks, model_marks, paths, shapes, tags, values
 from gui.canvas.colours import FAR_BELOW, LEVELS, Scale
 from gui.canvas.graphs.placing import has_dots
 from gui.canvas.scene import Scene
@@ -95,6 +96,28 @@ def _glow(look: int, painter: QPainter, theme: Theme) -> None:
     glow.paint_glow(painter, shapes.rounded(shapes.square(QPointF(), 0.7), 0.1), look, 0.3)
 
 
+def _ghost(painter: QPainter, theme: Theme) -> None:
+    shapes.ghost(painter, QPointF(), 0.5)
+
+
+def _tag(colour: str, painter: QPainter, theme: Theme) -> None:
+    tags.paint_plate(painter, QRectF(-0.5, -0.32, 1, 0.64), colour, filled=True)
+
+
+def _belief(way: int, wrong: bool, painter: QPainter, theme: Theme) -> None:
+    painter.scale(2.4, 2.4)
+    painter.translate(-0.28, 0)
+    model_marks.paint_belief(painter, theme, COMPASS[RIGHT], way, wrong)
+
+
+def _far(painter: QPainter, theme: Theme) -> None:
+    painter.strokePath(_LINE, model_marks.far_pen(theme, False, 0.12))
+
+
+def _ring(wrong: bool, painter: QPainter, theme: Theme) -> None:
+    model_marks.paint_ring(painter, theme, QPointF(), 0.36, wrong)
+
+
 def _wind(painter: QPainter, theme: Theme) -> None:
     shapes.wind(painter, COMPASS[UP], 1, 0.08, (0.0,))
 
@@ -123,6 +146,19 @@ _AGENT = Entry("agent", _agent)
 _IMAGINED = Entry("simulated", _imagined)
 _TRACE = Entry("trace", partial(_glow, glow.STRONGEST))
 _CUT = Entry("trace cut", partial(_glow, glow.CUT))
+_CHAIN = Entry(
+    "waiting", _in_pixels(lambda painter: paths.paint_chain_line(painter, _STROKE, [QPointF()], 3))
+)
+_REWARD_TAG = Entry("reward", partial(_tag, tags.REWARD))
+_CHANCE_TAG = Entry("chance", partial(_tag, tags.CHANCE))
+_GHOST = Entry("imagined", _ghost)
+_BELIEFS = [
+    Entry("the model expects a move", partial(_belief, model_marks.MOVES, False)),
+    Entry("to stay put", partial(_belief, model_marks.STAYS, False)),
+    Entry("to land elsewhere", _far),
+    Entry("now wrong", partial(_belief, model_marks.MOVES, True)),
+]
+_RINGS = [Entry("in the model", partial(_ring, False)), Entry("now wrong", partial(_ring, True))]
 _PAINTED = Entry("painted", _painted)
 _GREEDY_PATH = Entry(
     "greedy path", _in_pixels(lambda painter: shapes.greedy_line(painter, _STROKE, 3))
@@ -179,12 +215,28 @@ def _has_values(scene: Scene) -> bool:
     return bool(scene.run_state and (scene.run_state.clock.ticks or scene.scale))
 
 
+def _of_the_method(run_state: RunState) -> Iterator[Entry]:
+    method = run_state.method
+    if TRACES in method.overlays:
+        yield _TRACE
+    if method.cuts_traces:
+        yield _CUT
+    if method.chains_steps:
+        yield from (_CHAIN, _REWARD_TAG)
+    if method.learns_model:
+        yield _GHOST
+    if run_state.settings.is_softmax:
+        yield _CHANCE_TAG
+
+
 def _of_the_run(scene: Scene) -> Iterator[Entry]:
     """Once it has values they do not follow its progress, so that the key keeps its height."""
     run_state, options = scene.run_state, scene.options
     if run_state is None:
         return
-    if isinstance(scene.world, Grid) and (_has_values(scene) or scene.followed is not None):
+    if scene.beliefs:
+        yield from _BELIEFS if isinstance(scene.world, Grid) else _RINGS
+    elif isinstance(scene.world, Grid) and (_has_values(scene) or scene.followed is not None):
         if scene.followed is not None:
             yield _POLICY
         else:
@@ -197,9 +249,8 @@ def _of_the_run(scene: Scene) -> Iterator[Entry]:
         yield _AGENT
     if run_state.method.imagines:
         yield _IMAGINED
-    if options.agent and _has_values(scene) and TRACES in run_state.method.overlays:
-        yield _TRACE
-        yield from [_CUT] if run_state.method.cuts_traces else []
+    if options.agent and _has_values(scene):
+        yield from _of_the_method(run_state)
     if scene.painted:
         yield _PAINTED
     if options.greedy_path:
@@ -223,7 +274,7 @@ def entries_of(scenes: Sequence[Scene]) -> list[Entry]:
     bars: dict[object, tuple[list[str], Scale | None]] = {}
     samples: list[Entry] = []
     for scene in scenes:
-        if scene.overlay and _has_values(scene):
+        if scene.overlay and _has_values(scene) and not scene.beliefs:
             title = scene.overlay.title
             titles = bars.setdefault(scene.quantity, ([], scene.scale))[0]
             colours_actions = scene.options.wedges or isinstance(scene.world, Graph)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter
 from engine.core.records import MOVING, Record
 from engine.mdp.table import Happened
 from engine.methods.common.working import Highlight
+from engine.notation.symbols import Role
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.moves import DIRECTIONS
 from gui.canvas import shapes
@@ -178,6 +179,9 @@ def paint_marks(painter: QPainter, frame: Frame) -> None:
         and isinstance(scene.world, Grid)
     ):
         _outline(painter, frame, _resting_state(frame), QColor(shapes.AGENT))
+    if scene.step.chain is not None and not isinstance(scene.world, Grid):
+        for state in set(scene.step.chain["state"].tolist()):
+            _outline(painter, frame, state, LIGHT.of_role(Role.REWARD), dotted=True)
     for highlight in scene.step.highlights:
         _highlight(painter, frame, highlight)
     if scene.shows_agent:
@@ -185,4 +189,6 @@ def paint_marks(painter: QPainter, frame: Frame) -> None:
         where, scale = frame.locate(_resting_state(frame)), 1.0
         if moving and record is not None:
             where, scale = _under_way(frame, record)
+        if scene.step.thought is not None:
+            shapes.ghost(painter, frame.locate(int(scene.step.thought.state)) + aside, radius)
         shapes.agent(painter, where + aside, radius * max(scale, 0.05))

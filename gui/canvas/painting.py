@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 from engine.worlds.grid import Grid
 from engine.worlds.shapes import Box
 from engine.worlds.world import World
-from gui.canvas import glow, marks, shapes, terrain, values
+from gui.canvas import glow, marks, model_marks, shapes, terrain, values
 from gui.canvas.callouts import Callout, callouts_of, paint_callout
 from gui.canvas.frame import Frame
 from gui.canvas.graphs.labels import Label, labels_of
@@ -21,6 +21,7 @@ from gui.canvas.paths import paint_paths
 from gui.canvas.projection import Projection
 from gui.canvas.scene import Scene
 from gui.canvas.sprites import Stamper
+from gui.canvas.tags import Tag, paint_tag, tags_of
 from gui.theme import Theme
 
 _OVERHANG = 9
@@ -50,7 +51,11 @@ class Painting:
     @cached_property
     def callouts(self) -> list[Callout]:
         plates = [each.plate for part in (self._all_numbers, self._all_words) for each in part]
-        return callouts_of(self.frame, plates)
+        return callouts_of(self.frame, plates, [tag.plate for tag in self.tags])
+
+    @cached_property
+    def tags(self) -> list[Tag]:
+        return tags_of(self.frame)
 
     def _is_clear(self, plate: QRectF) -> bool:
         """What a callout could not avoid is left out, so that nothing is half covered."""
@@ -58,7 +63,7 @@ class Painting:
 
     @cached_property
     def _rooms(self) -> list[QRectF]:
-        return [callout.room for callout in self.callouts]
+        return [*(callout.room for callout in self.callouts), *(tag.plate for tag in self.tags)]
 
     @cached_property
     def numbers(self) -> list[Number]:
@@ -89,6 +94,8 @@ class Painting:
         self._begin(painter)
         if not self._on_grid:
             glow.paint_on_graph(painter, frame.sight)
+            if beliefs := frame.scene.beliefs:
+                model_marks.paint_on_graph(painter, frame.sight, frame.theme, beliefs)
             paint_ground(painter, frame.sight, frame.theme)
             return
         values.paint_colours(painter, frame)
@@ -105,7 +112,10 @@ class Painting:
         if self._on_grid:
             self._begin(painter)
             glow.paint_on_grid(painter, self.frame)
-            values.paint_arrows(painter, self.frame)
+            if beliefs := self.frame.scene.beliefs:
+                model_marks.paint_on_grid(painter, self.frame, beliefs)
+            else:
+                values.paint_arrows(painter, self.frame)
             marks.paint_findings(painter, self.frame)
 
     def marks(self, painter: QPainter) -> None:
@@ -120,6 +130,8 @@ class Painting:
 
     def labels(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for tag in self.tags:
+            paint_tag(painter, self.frame, tag)
         for callout in self.callouts:
             paint_callout(painter, self.frame, callout)
 

@@ -1,17 +1,18 @@
-"""Lines from cell to cell: routes, imagined moves, and the agent's trail."""
+"""Lines from cell to cell: routes, imagined moves, the steps that wait, and the agent's trail."""
 
 import numpy as np
 import pyqtgraph
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from engine.arrays import Floats, Integers
+from engine.arrays import Floats, Integers, Records
+from engine.core.records import Record
 from engine.mdp.routes import Route
 from engine.notation.symbols import Role
 from gui.canvas import shapes
 from gui.canvas.cell_layout import Detail
 from gui.canvas.frame import Frame
-from gui.theme import Theme, faded
+from gui.theme import LIGHT, Theme, faded
 
 _TRAIL = 12
 _SMOOTH_UP_TO = 400
@@ -85,6 +86,43 @@ def _trail(painter: QPainter, frame: Frame) -> None:
             shapes.haloed(painter, line, shapes.AGENT, width)
 
 
+def paint_chain_line(
+    painter: QPainter, line: QPainterPath, beads: list[QPointF], width: float
+) -> None:
+    colour = LIGHT.of_role(Role.REWARD)
+    shapes.haloed(painter, line, colour, width)
+    painter.setPen(shapes.pen(colour, 0.6 * width))
+    painter.setBrush(shapes.CHALK)
+    for bead in beads:
+        painter.drawEllipse(bead, 1.1 * width, 1.1 * width)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def _chain(painter: QPainter, frame: Frame, moves: Records) -> None:
+    """A bead for each step, where it began, and a link to where it led."""
+    aside = QPointF(*frame.layout.lane) * frame.size
+    line, beads = QPainterPath(), []
+    for state, landing in zip(moves["state"].tolist(), moves["landing"].tolist(), strict=True):
+        beads.append(frame.locate(state) + aside)
+        line.moveTo(beads[-1])
+        line.lineTo(frame.locate(landing) + aside)
+    paint_chain_line(painter, line, beads, min(max(frame.size / 16, 2), 6))
+
+
+def paint_thought_line(painter: QPainter, line: QPainterPath, width: float) -> None:
+    shapes.haloed(painter, line, shapes.THOUGHT, width, dashed=True)
+
+
+def _thought(painter: QPainter, frame: Frame, record: Record) -> None:
+    aside = QPointF(*frame.layout.lane) * frame.size
+    start, end = (frame.locate(int(state)) + aside for state in (record.state, record.landing))
+    if start != end:
+        line, width = QPainterPath(start), min(max(frame.size / 16, 2), 6)
+        line.lineTo(end)
+        paint_thought_line(painter, line, width)
+        shapes.arrowhead(painter, line, 3 * width, shapes.THOUGHT)
+
+
 def paint_paths(painter: QPainter, frame: Frame) -> None:
     scene = frame.scene
     greedy, optimal = scene.greedy_routes, scene.optimal_routes
@@ -98,5 +136,9 @@ def paint_paths(painter: QPainter, frame: Frame) -> None:
     if greedy:
         _routes(painter, frame, greedy, False, lanes[1])
     _imagined(painter, frame)
-    if scene.shows_agent:
+    if scene.step.thought is not None:
+        _thought(painter, frame, scene.step.thought)
+    elif scene.step.chain is not None:
+        _chain(painter, frame, scene.step.chain)
+    elif scene.shows_agent:
         _trail(painter, frame)

@@ -10,6 +10,7 @@ from engine.arrays import Flags, Floats, Integers
 from engine.charts.overlays import AnyLayer, Layer, Overlay, layers_drawn, overlay_of
 from engine.exact.truth import Truth
 from engine.mdp.routes import Route, likeliest_routes
+from engine.methods.common.beliefs import Beliefs
 from engine.methods.common.learned import Table
 from engine.notation.symbols import Role
 from engine.runs.state import RunState
@@ -81,6 +82,11 @@ class Scene:
         return self.overlay.followed if self.overlay and not self.options.look_ahead else None
 
     @property
+    def beliefs(self) -> Beliefs | None:
+        """Those of the learned model, if that is on show."""
+        return self.overlay.beliefs if self.overlay else None
+
+    @property
     def shows_agent(self) -> bool:
         return bool(self.run_state and self.options.agent and not self.run_state.method.sweeps)
 
@@ -144,6 +150,8 @@ def _of_one_table(scene: Scene, layer: AnyLayer) -> Scene:
     """An update is marked only where its numbers are on show."""
     scene = replace(scene, options=replace(scene.options, layer=layer))
     run_state, overlay, update = scene.run_state, scene.overlay, scene.step.update
+    if scene.beliefs:
+        return replace(scene, step=StepMarks(event=scene.step.event, thought=scene.step.thought))
     if not (run_state and overlay and update):
         return scene
     own = run_state.method.estimates[update.table : update.table + 1]

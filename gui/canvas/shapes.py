@@ -25,6 +25,7 @@ INK, CHALK = QColor("#14181f"), QColor("white")
 CLIFF = "#1d0d0b"
 GOAL = "#0b7a43"
 AGENT = "#f4401f"
+THOUGHT = "#7448c8"
 WIND = "#0a4a94"
 JUMP = "#a4479e"
 OPTIMAL = "#086b39"
@@ -249,6 +250,14 @@ def agent(painter: QPainter, centre: QPointF, radius: float) -> None:
     """Its rim lies within the radius."""
     for share, colour in (1.0, INK), (0.9, CHALK), (0.7, QColor(AGENT)):
         painter.fillPath(disc(share * radius, centre.x(), centre.y()), colour)
+
+
+def ghost(painter: QPainter, centre: QPointF, radius: float) -> None:
+    """The agent, where it only imagines itself to be."""
+    painter.fillPath(disc(radius, centre.x(), centre.y()), CHALK)
+    rim = pen(THOUGHT, 0.28 * radius)
+    rim.setDashPattern([0.7, 1.7])
+    painter.strokePath(disc(0.74 * radius, centre.x(), centre.y()), rim)
 
 
 def haloed(

@@ -3,10 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from engine.arrays import Records
-from engine.core.records import NO_ACTION, Tick
+from engine.core.records import NO_ACTION, Record, Tick
 from engine.explain.events import what_happened
 from engine.explain.explanation import Explanation
+from engine.explain.reasons import Option
 from engine.methods.common.working import Credit, Highlight
 from engine.notation.pseudocode import Phase
 from engine.notation.symbols import Role
@@ -67,6 +70,30 @@ def _event(step: Explanation) -> str:
     return ", ".join(filter(None, words))
 
 
+class Chances(NamedTuple):
+    """Of a state's actions, as they were when one was drawn by softmax."""
+
+    state: int
+    options: Sequence[Option]
+
+
+def _chances(step: Explanation) -> Chances | None:
+    choice = step.choice if step.record.temperature else None
+    return (
+        Chances(step.working.state, choice.options) if choice and len(choice.options) > 1 else None
+    )
+
+
+def _chain(step: Explanation) -> Records | None:
+    """Those of its moves that are still on record."""
+    chain, trail = step.working.chain, step.run_state.trail
+    if chain is None:
+        return None
+    return np.compress(
+        (chain.first_step <= trail["step"]) & (trail["step"] <= chain.last_step), trail
+    )
+
+
 class StepMarks(NamedTuple):
     """The cells that a tick's terms came from, its update, and what happened on its move."""
 
@@ -75,6 +102,11 @@ class StepMarks(NamedTuple):
     event: str = ""
     imagined: Records | None = None
     credit: Credit | None = None
+    chain: Records | None = None
+    """The moves that wait for an n-step update, or that its return is made of."""
+    thought: Record | None = None
+    """The tick, if it is a step that was taken from a learned model."""
+    chances: Chances | None = None
 
     @classmethod
     def of(
@@ -87,7 +119,16 @@ class StepMarks(NamedTuple):
         phases = step.phases if phases is None else phases
         event = _event(step) if Phase.ACT in phases else ""
         if len(phases) < len(step.phases):
-            return cls(event=event)
+            return cls(event=event, chances=_chances(step))
         highlights = [h for h in step.highlights if h.role not in (Role.REWARD, *hidden)]
         working = step.working
-        return cls(highlights, _update(step, hidden), event, working.imagined(), working.credit)
+        return cls(
+            highlights,
+            _update(step, hidden),
+            event,
+            working.imagined(),
+            working.credit,
+            _chain(step),
+            step.record if step.record.kind == Tick.IMAGINE else None,
+            _chances(step),
+        )

@@ -42,8 +42,11 @@ def facts_html(facts: StateFacts) -> str:
             "<tr>" + "".join(f'<td style="{style}">{escape(cell)}</td>' for cell in cells) + "</tr>"
         )
 
-    rows = [line(action[:4], action.greedy) for action in facts.actions]
-    table = f"<table>{line(('action', 'Q', 'true q', 'leads to'), False)}{''.join(rows)}</table>"
+    headings: tuple[str, ...] = "action", "Q", "true q", "leads to"
+    if any(action.believed for action in facts.actions):
+        headings += ("in the model",)
+    rows = [line(action[:5][: len(headings)], action.greedy) for action in facts.actions]
+    table = f"<table>{line(headings, False)}{''.join(rows)}</table>"
     lines = "".join(f"<br>{escape(text)}" for text in facts.lines)
     heading = f'<p style="white-space: pre"><b>{escape(facts.title)}</b>{lines}</p>'
     return heading + table if rows else heading

@@ -40,7 +40,13 @@ class RunMenu:
             self._icons[False],
         )
         each = partial(self._for_each, menu)
-        step = each("&Step", "One move and its update.", Runner.step, ".", icons.step())
+        step = each("&Step", "One move, update or imagined step.", Runner.step, ".", icons.step())
+        each(
+            "Next &Move",
+            "Go on to the next real move, past the imagined steps and late updates before it.",
+            Runner.next_move,
+            "Ctrl+Right",
+        )
         episode = each(
             "Episode", "Finish this episode at once.", Runner.episode, ">", icons.episode()
         )

@@ -24,6 +24,7 @@ from engine.core.stopping import StopAt, Watch
 from engine.mdp.table import Happened
 from engine.runner.commands import Until
 from engine.worlds.generators import maze
+from engine.worlds.grid import Kind
 from gui.canvas.scene import Options
 from gui.model.document import State
 from gui.model.view_state import Detail, Page
@@ -101,6 +102,15 @@ def changed_world(user):
     user.wait(lambda: len(user.session.snapshot.progress.past_truths) == 2)
 
 
+def blocked_maze(user):
+    learned("dyna-maze", 0, {"layer": Layer.MODEL}, method="dyna-q", episodes=3)(user)
+    cells = user.world.cells.copy()
+    cells[3, 7], cells[1, 2] = Kind.WALL, Kind.FLOOR
+    user.document.edit_world("", replace(user.world, cells=cells))
+    user.settle()
+    user.command("Step")
+
+
 def side_by_side(user):
     start(user, "cliff")
     user.window.model.view_state.set_page(Page.SIDE_BY_SIDE)
@@ -120,6 +130,7 @@ def figure(lesson, number=0):
 
 
 OVERLAYS = {"greedy_path": True, "optimal_route": True, "not_optimal": True}
+(QUEUE,) = engine.METHODS["prioritized-sweeping"].overlays
 SCREENS = {
     "first": lambda user: start(user, "cliff"),
     "fall": first_fall,
@@ -135,6 +146,12 @@ SCREENS = {
     "monte-carlo": after(700, "frozen-lake", method="mc-control"),
     "sweep": after(25, "grid-4x3", method="value-iteration"),
     "traces": after(25, "windy", method="sarsa-lambda", lambda_=0.8),
+    "n-step": after(29, "cliff", method="n-step-sarsa", gamma=0.9, alpha=0.5, seed=1),
+    "tree": learned("cliff", 9, method="tree-backup", episodes=30),
+    "imagined": learned("dyna-maze", 3, method="dyna-q-plus", episodes=2),
+    "model": blocked_maze,
+    "queue": learned("cliff", 2, {"layer": QUEUE}, method="prioritized-sweeping", episodes=3),
+    "softmax": learned("cliff", 4, method="expected-sarsa", temperature=2.0, episodes=60),
     "rollout": after(2, "dyna-maze", method="rollout", simulations=100),
     "graph": learned("maximization-bias", episodes=50),
     "robot": after(300, "recycling-robot"),

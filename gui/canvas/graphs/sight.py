@@ -57,6 +57,12 @@ class Sight:
         down, across = self.projection.place(point)
         return complex(across, down) + self.layout.corner
 
+    def spot(self, state: int, action: int | None) -> tuple[QPointF, float]:
+        """The middle and the radius of an action's dot or, if it has none, of its state."""
+        if action is not None and (state, action) in self.dots:
+            return self.dots[state, action], self.dot_radius
+        return self.centre(state), self.radius
+
     def centre(self, state: int) -> QPointF:
         return self.point(complex(self.layout.places[state]))
 
