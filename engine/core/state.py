@@ -68,6 +68,8 @@ class Status:
     """The episode is over, but has not terminated."""
     settled: Flag
     """Going on would change nothing."""
+    diverged: Flag
+    """An estimate has grown past all reason, and the run makes no more ticks."""
     why: Byte
     """This and the next two say how `action` was chosen."""
     epsilon: Real

@@ -27,12 +27,13 @@ def no_late_update(agent: Agent) -> bool:
 
 
 class Algorithm(NamedTuple):
-    """The compiled part of a method. `Method` says what the first six are."""
+    """The compiled part of a method. `Method` says what the first seven are."""
 
     step: Hook
     end_episode: Hook
     late_update: LateUpdate
     waits: bool
+    can_diverge: bool
     learns_q: bool
     chooses_first: bool
     takes_turns: bool
@@ -82,6 +83,7 @@ def _never(agent: Agent) -> bool:
 def ticking(algorithm: Algorithm) -> Ticking:
     step, end_episode, late_update = algorithm.step, algorithm.end_episode, algorithm.late_update
     waits, updates_late = algorithm.waits, late_update is not no_late_update
+    can_diverge = algorithm.can_diverge
     pauses = _awaits_next_key if algorithm.chooses_first and not updates_late else _never
 
     @compiled
@@ -93,6 +95,8 @@ def ticking(algorithm: Algorithm) -> Ticking:
     @compiled
     def tick(agent: Agent) -> bool:
         status = agent.status
+        if can_diverge and status.diverged:
+            return False
         open_record(agent)
         if updates_late and status.updating:
             status.updating = late_update(agent)

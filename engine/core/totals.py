@@ -17,6 +17,7 @@ class Sums:
 
     steps: Count
     truncations: Count
+    divergences: Count
     reward: Real
     fewest_bins: Count
 
@@ -83,4 +84,5 @@ def add_to_totals(agent: Agent, totals: Totals, step_limit: int) -> None:
     sums.fewest_bins = min(sums.fewest_bins, status.bins)
     sums.steps += status.steps
     sums.truncations += status.truncations
+    sums.divergences += status.diverged
     sums.reward += status.total_reward + status.rewards

@@ -210,6 +210,8 @@ class RunController:
 
         yield from self._pace(goal, speed)
         done = counted(run.episodes, run.settings.algorithm.episode_word)
+        if run.status.diverged:
+            return None
         if run.status.settled:
             return f"Stopped after {done}."
         return f"Paused after {done}. Run goes on from here."
@@ -217,9 +219,9 @@ class RunController:
     def until(self, until: Until) -> Command:
         if until.watch:
             yield from self._hurry(StopAt(watching=True, watch=until.watch))
-            return f"Stopped at {until.title}."
+            return None if self.run.status.diverged else f"Stopped at {until.title}."
         run = self.run
-        while True:
+        while not run.status.diverged:
             mdp, gamma, greedy = run.task.mdp, run.settings.gamma, run.tables.greedy
             optimal = exact.best_policy(mdp, gamma, 0.0)
             if optimal.start_value is None:
@@ -234,6 +236,7 @@ class RunController:
             done = getattr(run, unit)
             yield from self._hurry(StopAt()._replace(**{unit: done + max(1, done // 500)}))
             yield 0.0
+        return None
 
     def seek(self, goal: StopAt) -> Command:
         """Stops just short first and leaves a checkpoint, so that stepping further back is quick."""
@@ -283,6 +286,8 @@ class RunController:
     def drive(self, action: int) -> Command:
         """Where there is only one action, as in an exit, any key takes it."""
         yield from self._hurry(StopAt(steps=self.run.steps))
+        if self.run.status.diverged:
+            return None
         self.monitor.forget_after(self.run.ticks)
         has_choice = self.run.task.mdp.action_counts[self.run.status.state] > 1
         self.run.drive(action if has_choice else 0)

@@ -245,7 +245,7 @@ class Evaluator:
             run_state.clock.steps and not run_state.mdp.can_end
         )
         # Where the world itself has no finite value, a hint says so and names the way out.
-        if has_begun and not math.isinf(truth.optimal.start_return):
+        if run_state.has_diverged or (has_begun and not math.isinf(truth.optimal.start_return)):
             verdict = verdict_on(
                 run_state.world, run_state, truth, bool(run_state.status.settled), worth
             )

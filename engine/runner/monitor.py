@@ -72,7 +72,7 @@ class Monitor:
         return self.samples[-1]
 
     def _keep_estimates(self, run: Run) -> None:
-        with np.errstate(over="ignore"):  # Estimates that diverge become infinite.
+        with np.errstate(over="ignore"):  # Estimates that diverge may become infinite.
             estimates = run.tables.raw_estimates.astype(np.float32)
         self.past_estimates += (PastEstimates(run.clock, estimates),)  # type: ignore[arg-type]
         if (

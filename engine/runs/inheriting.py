@@ -62,7 +62,7 @@ def inherit(rows: Records, task: Task, inherited: Inheritance) -> None:
         q = np.where(mdp.available, _used(rows, "q", mdp.width), -np.inf)
         best = q.max(axis=1, keepdims=True)
         rows["v"][mdp.live] = best[mdp.live, 0]
-        # A value that is NaN, of a run that diverged, equals nothing.
+        # A file may hold anything, and a value that is NaN equals nothing.
         set_greedy(rows, np.where(np.isnan(best), mdp.available, q == best))
 
 

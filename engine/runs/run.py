@@ -11,6 +11,7 @@ from engine.core.state import Status
 from engine.core.stopping import NEVER, StopAt
 from engine.errors import InputError
 from engine.methods.common.settings import LARGEST_COUNT
+from engine.methods.common.verdicts import why_diverged
 from engine.runs.checkpoints import Checkpoint, Checkpoints
 from engine.runs.curve import Curve
 from engine.runs.events import (
@@ -184,7 +185,10 @@ class Run:
     def advance(
         self, *, episodes: int | None = None, steps: int | None = None, ticks: int | None = None
     ) -> None:
-        """Go on for that many more. Given several, it stops at the first that is reached."""
+        """Go on for that many more. Given several, it stops at the first that is reached.
+
+        A run that diverges stops there, and raises an InputError that says why.
+        """
         asked = {"ticks": ticks, "steps": steps, "episodes": episodes}
         more = {name: _count(name, value) for name, value in asked.items() if value is not None}
         if not more:
@@ -193,6 +197,8 @@ class Run:
             check_episodes(self.task.mdp, self.settings, "steps=")
         limits: dict[str, Any] = {name: getattr(self, name) + count for name, count in more.items()}
         self.proceed(StopAt(**limits))
+        if self.status.diverged:
+            raise InputError(why_diverged(self.settings))
 
     def seek(self, step: int) -> None:
         """Go to the state after exactly that many steps, backwards or forwards."""

@@ -16,6 +16,7 @@ from engine.core.state import TICKS_UNDONE, Memory, Status
 from engine.exact.solution import best_actions, padded
 from engine.mdp.table import Mdp
 from engine.methods.common.method import Method
+from engine.methods.common.verdicts import DIVERGED
 from engine.runs.curve import Curve
 from engine.runs.events import Clock
 from engine.settings.options import Settings
@@ -90,6 +91,10 @@ class ValueTables:
     def raw_estimates(self) -> Floats:
         """The same as a view of the rows, states by columns, with anything where nobody acts."""
         return self.by_action("q") if self.method.learns_q else self.rows["v"][:, None]
+
+    @property
+    def has_diverged(self) -> bool:
+        return self.method.can_diverge and bool(abs(self.raw_estimates).max() > DIVERGED)
 
     @cached_property
     def preferred(self) -> Flags:

@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from engine.exact.solution import why_not_finite
 from engine.exact.truth import Truth
-from engine.methods.common.verdicts import Verdict
+from engine.methods.common.verdicts import Verdict, why_diverged
 from engine.runs.state import ValueTables
 from engine.worlds.world import World
 
@@ -21,11 +19,9 @@ def verdict_on(
     world: World, tables: ValueTables, truth: Truth, still: bool = False, worth: float | None = None
 ) -> Verdict:
     """`still` says that the last sweep changed nothing. `worth` is the greedy return, if it is known."""
+    if tables.has_diverged:
+        return Verdict(False, why_diverged(tables.settings))
     worth_of_start = (truth.optimal if truth.of_actions else truth.solution).start_return
     if not math.isfinite(worth_of_start):
         return Verdict(False, no_answer(worth_of_start))
-    if not np.isfinite(tables.values).all():
-        return Verdict(
-            False, "Its estimates have diverged, past the largest number. Lower the step size."
-        )
     return tables.method.verdict(tables, truth, world, still, worth)

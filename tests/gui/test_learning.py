@@ -338,6 +338,11 @@ def test_a_run_that_diverges_says_so_and_warns_of_nothing(user):
     user.window.model.start_over(state)
     user.run_flat_out()
     user.wait(lambda: "have diverged" in user.banner)
+    stopped = user.session.run_state.clock
+    for command in "Step", "Run", "The Greedy Policy Is Optimal":
+        user.command(command)
+        user.settle()
+    assert user.session.run_state.clock == stopped
 
 
 @pytest.mark.parametrize("paints_first", [True, False])

@@ -58,6 +58,8 @@ class Method(ABC):
     """One tick that is not a move, made while `status.updating` is set. Returns whether another is to come."""
     waits: bool = False
     """It learns nothing until an episode has ended, and its late updates follow by themselves."""
+    can_diverge: bool = False
+    """Its step may set `status.diverged`."""
     chooses_first: bool = False
     """Its step calls `choose_next`: it chooses A′ before it updates, and then takes that action."""
     converges_to: Limit
@@ -156,7 +158,14 @@ class Method(ABC):
     @property
     def algorithm(self) -> Algorithm:
         hooks = self.step, self.end_episode, self.late_update
-        return Algorithm(*hooks, self.waits, self.learns_q, self.chooses_first, not self.uses_model)
+        return Algorithm(
+            *hooks,
+            self.waits,
+            self.can_diverge,
+            self.learns_q,
+            self.chooses_first,
+            not self.uses_model,
+        )
 
     def code_lines(self, settings: Any) -> list[CodeLine]:
         text = self.pseudocode if isinstance(self.pseudocode, str) else self.pseudocode(settings)

@@ -18,6 +18,7 @@ from engine.methods.common.control import Control
 from engine.methods.common.learned import Table
 from engine.methods.common.prediction import Prediction
 from engine.methods.common.settings import setting
+from engine.methods.common.verdicts import DIVERGED
 from engine.methods.common.working import DIGITS, Credit, Working
 from engine.notation.equations import Line, Sum, target_pieces, update_sums
 from engine.notation.symbols import Notation, Piece, Role
@@ -59,7 +60,9 @@ def update_with_traces(agent: Agent, s: int, a: int, target: float) -> None:
     raise_trace(agent, s, a)
     update_eligible(agent, delta=target - old)
     decay_traces(agent, agent.parameters.gamma * agent.own.lambda_)
-    record_update(agent, table=0, old=old, target=target, alpha=alpha, new=_estimate(agent, s, a))
+    new = _estimate(agent, s, a)
+    record_update(agent, table=0, old=old, target=target, alpha=alpha, new=new)
+    agent.status.diverged = abs(new) > DIVERGED
 
 
 @compiled
@@ -242,6 +245,7 @@ class TracedPrediction(_KeepsTraces, Prediction):
 
 WITH_TRACES: dict[str, Any] = {
     "end_episode": clear_traces,
+    "can_diverge": True,
     "row_fields": (Traces,),
     "entry_fields": (Eligible,),
     "entries_needed": lambda mdp, settings, in_use: mdp.available.size,

@@ -122,14 +122,3 @@ def test_a_worksheet_gives_the_traces():
     sheet = worksheet(next_updates(run, 2))
     assert [row[0] for row in sheet.table[1:]] == ["Q at B", "z at B", "Q at C", "z at C"]
     assert sheet.items[0].question.endswith("λ = 0.5; traces are replacing.")
-
-
-def test_accumulating_traces_can_diverge_and_the_verdict_says_so():
-    settings = {"lambda_": 1, "alpha": 1, "eligibility": "accumulating", "max_steps": 2000}
-    (result,) = compare(
-        load_world("windy"), runs=1, episodes=300, method="sarsa-lambda", **settings
-    )
-    assert result.verdict == (
-        False,
-        "Its estimates have diverged, past the largest number. Lower the step size.",
-    )
