@@ -131,6 +131,7 @@ BATCH_TD = _BatchTd(
     name="batch-td",
     title="Batch TD",
     summary="Finds the values at which the TD updates of all episodes so far cancel out.",
+    gist="solves the model that the episodes imply",
     colour="#8467d7",
     step=step,
     late_update=refit,

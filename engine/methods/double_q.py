@@ -130,6 +130,7 @@ DOUBLE_Q = Control(
     name="double-q",
     title="Double Q-learning",
     summary="Keeps two tables: one picks the best next action and the other values it.",
+    gist="one table picks, the other values",
     colour="#b565c9",
     step=step,
     one_step=True,

@@ -6,6 +6,7 @@ from engine.core.rng import below, draw, other_half
 from engine.jit.marks import compiled
 from engine.methods.common.backups import to_the_best_action
 from engine.methods.common.limits import optimal_q
+from engine.methods.common.method import Chapter
 from engine.methods.common.model import Known, any_visited, recall, remember
 from engine.methods.common.planning import (
     Planner,
@@ -57,6 +58,8 @@ DYNA_Q = Planner(
     name="dyna-q",
     title="Dyna-Q",
     summary="Learns a model as it goes, and between real steps learns from steps drawn from that.",
+    gist="replays steps from a learned model",
+    chapter=Chapter.PLANNING,
     colour="#9c4dcc",
     step=step,
     late_update=plan,

@@ -17,6 +17,7 @@ from engine.jit.marks import compiled
 from engine.mdp.table import Mdp
 from engine.methods.common.backups import to_the_best_action
 from engine.methods.common.learned import Learned, Table
+from engine.methods.common.method import Chapter
 from engine.methods.common.model import any_visited, recall, remember
 from engine.methods.common.planning import (
     Planner,
@@ -147,6 +148,8 @@ DYNA_Q_PLUS = Planner(
     name="dyna-q-plus",
     title="Dyna-Q+",
     summary="Plans as Dyna-Q does, with a bonus for actions long untried, so it notices a changed world.",
+    gist="adds a bonus for what is long untried",
+    chapter=Chapter.PLANNING,
     colour="#d4459a",
     step=step,
     late_update=plan,

@@ -11,6 +11,7 @@ from engine.jit.marks import compiled, unsigned
 from engine.methods.common.backups import to_the_end
 from engine.methods.common.control import Control
 from engine.methods.common.limits import on_policy_q
+from engine.methods.common.method import Chapter
 from engine.methods.common.prediction import BatchPrediction, Prediction
 from engine.methods.common.trajectory import (
     WITH_TRAJECTORY,
@@ -99,6 +100,9 @@ MC_FIRST_VISIT = Prediction(
     name="mc-first-visit",
     title="Monte Carlo, first visit",
     summary="Moves a state's value towards the return that followed its first visit.",
+    gist="values a policy by whole returns",
+    chapter=Chapter.MONTE_CARLO,
+    is_common=True,
     colour="#d95f8e",
     step=note_visit,
     end_episode=take_returns,
@@ -117,6 +121,8 @@ MC_EVERY_VISIT = Prediction(
     name="mc-every-visit",
     title="Monte Carlo, every visit",
     summary="Moves a state's value towards the return that followed each of its visits.",
+    gist="counts a state each time it recurs",
+    chapter=Chapter.MONTE_CARLO,
     colour="#d6453f",
     step=remember_step,
     end_episode=take_returns,
@@ -135,6 +141,7 @@ BATCH_MC = BatchPrediction(  # Every-visit Monte Carlo with the step size 1/n, w
     name="batch-mc",
     title="Batch Monte Carlo",
     summary="Values each state at the mean of all the returns that have followed it.",
+    gist="the mean of all returns so far",
     colour="#b9773c",
     step=remember_step,
     end_episode=take_returns,
@@ -151,6 +158,8 @@ MC_CONTROL = Control(
     name="mc-control",
     title="Monte Carlo control",
     summary="Moves each action's value towards the whole return that followed its first use.",
+    gist="learns to act from whole returns",
+    chapter=Chapter.MONTE_CARLO,
     colour="#c4920a",
     step=note_visit,
     end_episode=take_returns,

@@ -7,6 +7,7 @@ from engine.core.values import q
 from engine.jit.marks import compiled
 from engine.methods.common.control import Control
 from engine.methods.common.limits import on_policy_q
+from engine.methods.common.method import Chapter
 from engine.methods.common.waiting import (
     WITH_WAITING,
     Reach,
@@ -60,6 +61,8 @@ N_STEP_SARSA = Control(
     name="n-step-sarsa",
     title="n-step SARSA",
     summary="Learns from the next n rewards and the action it then takes, so news travels n steps at once.",
+    gist="learns to act from n rewards at a time",
+    chapter=Chapter.N_STEP,
     colour="#1aa3c4",
     step=step,
     late_update=update,

@@ -4,6 +4,7 @@ from engine.core.agent import Agent
 from engine.core.updating import update_v
 from engine.core.values import v
 from engine.jit.marks import compiled
+from engine.methods.common.method import Chapter
 from engine.methods.common.prediction import Prediction
 from engine.methods.common.waiting import (
     WITH_WAITING,
@@ -47,6 +48,8 @@ N_STEP_TD = Prediction(
     name="n-step-td",
     title="n-step TD",
     summary="Moves a state's value towards the next n rewards plus the value found after them.",
+    gist="values a policy by n rewards at a time",
+    chapter=Chapter.N_STEP,
     colour="#7d5fd6",
     step=step,
     late_update=update,

@@ -7,6 +7,7 @@ from engine.jit.marks import compiled
 from engine.methods.common.dynamic_programming import DynamicProgramming
 from engine.methods.common.free_loops import escape, settle_if
 from engine.methods.common.limits import policy_values
+from engine.methods.common.method import Chapter
 from engine.methods.common.settings import GIVEN_POLICY
 from engine.methods.common.sweep_working import (
     BellmanRule,
@@ -47,6 +48,8 @@ POLICY_EVALUATION = _PolicyEvaluation(
     name="policy-evaluation",
     title="Policy evaluation",
     summary="Sweeps the states, backing each up from all that the policy can lead to.",
+    gist="values a policy by the true model",
+    chapter=Chapter.DYNAMIC_PROGRAMMING,
     colour="#6f9a2e",
     step=step,
     converges_to=policy_values,

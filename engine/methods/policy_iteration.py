@@ -17,6 +17,7 @@ from engine.methods.common.dynamic_programming import (
 )
 from engine.methods.common.free_loops import escape, settle_if
 from engine.methods.common.limits import optimal_v
+from engine.methods.common.method import Chapter
 from engine.methods.common.settings import Positive, setting
 from engine.methods.common.sweep_working import (
     BellmanRule,
@@ -144,6 +145,8 @@ POLICY_ITERATION = DynamicProgramming(
     name="policy-iteration",
     title="Policy iteration",
     summary="Starts from the random policy, evaluates it, makes it greedy, and repeats.",
+    gist="evaluates, improves, and repeats",
+    chapter=Chapter.DYNAMIC_PROGRAMMING,
     colour="#3e9e50",
     step=step,
     converges_to=optimal_v,

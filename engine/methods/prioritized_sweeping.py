@@ -17,6 +17,7 @@ from engine.jit.marks import compiled
 from engine.mdp.table import Mdp
 from engine.methods.common.learned import Table
 from engine.methods.common.limits import optimal_q
+from engine.methods.common.method import Chapter
 from engine.methods.common.model import Seen, remember, times_tried
 from engine.methods.common.planning import (
     Planner,
@@ -153,6 +154,8 @@ PRIORITIZED_SWEEPING = _Sweeper(
     name="prioritized-sweeping",
     title="Prioritized sweeping",
     summary="Plans where the error is largest, and then in the states that lead there.",
+    gist="replays the largest errors first",
+    chapter=Chapter.PLANNING,
     colour="#0e8f8f",
     step=step,
     late_update=plan,

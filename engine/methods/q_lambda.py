@@ -8,6 +8,7 @@ from engine.core.values import max_q, q
 from engine.jit.marks import compiled
 from engine.methods.common.backups import to_the_best_action
 from engine.methods.common.limits import optimal_q
+from engine.methods.common.method import Chapter
 from engine.methods.common.traces import (
     WITH_TRACES,
     TracedControl,
@@ -72,6 +73,8 @@ Q_LAMBDA = TracedControl(
     name="q-lambda",
     title="Watkins's Q(λ)",
     summary="Passes each TD error back along the path, as far as the last action that was not greedy.",
+    gist="off-policy: exploring cuts the traces",
+    chapter=Chapter.TRACES,
     colour="#a8431f",
     step=step,
     converges_to=optimal_q,

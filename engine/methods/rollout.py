@@ -23,7 +23,7 @@ from engine.exact.truth import Truth
 from engine.jit.marks import compiled
 from engine.mdp.table import Happened, Mdp
 from engine.methods.common.learned import Learned, Names
-from engine.methods.common.method import Family, Method
+from engine.methods.common.method import Chapter, Family, Method
 from engine.methods.common.settings import ACTING, setting
 from engine.methods.common.verdicts import TOLERANCE, Verdict, slack
 from engine.methods.common.working import Highlight, Working
@@ -300,6 +300,8 @@ ROLLOUT = _Rollout(
     name="rollout",
     title="Rollout",
     summary="Before each move, simulates random play after each action and takes the best.",
+    gist="simulates random play before each move",
+    chapter=Chapter.PLANNING,
     colour="#a08a3c",
     step=step,
     converges_to=_random_policy_values,

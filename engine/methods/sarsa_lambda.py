@@ -7,6 +7,7 @@ from engine.core.values import q
 from engine.jit.marks import compiled
 from engine.methods.common.backups import to_the_chosen_action
 from engine.methods.common.limits import on_policy_q
+from engine.methods.common.method import Chapter
 from engine.methods.common.traces import (
     WITH_TRACES,
     TracedControl,
@@ -48,6 +49,8 @@ SARSA_LAMBDA = TracedControl(
     name="sarsa-lambda",
     title="SARSA(λ)",
     summary="Passes each TD error back to the actions that led to it, less the longer ago they were.",
+    gist="one error moves all recent actions",
+    chapter=Chapter.TRACES,
     colour="#1f5fa8",
     step=step,
     chooses_first=True,

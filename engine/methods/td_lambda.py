@@ -6,6 +6,7 @@ from engine.core.updating import td_target
 from engine.core.values import v
 from engine.jit.marks import compiled
 from engine.methods.common.backups import to_next_state
+from engine.methods.common.method import Chapter
 from engine.methods.common.traces import (
     WITH_TRACES,
     TracedPrediction,
@@ -43,6 +44,8 @@ TD_LAMBDA = TracedPrediction(
     name="td-lambda",
     title="TD(λ)",
     summary="Passes each TD error back to the states that led to it, less the longer ago they were.",
+    gist="one error moves all recent states",
+    chapter=Chapter.TRACES,
     colour="#5b4bc4",
     step=step,
     defaults={"alpha": 0.1},

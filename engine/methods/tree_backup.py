@@ -15,6 +15,7 @@ from engine.core.values import q
 from engine.jit.marks import compiled, unsigned
 from engine.mdp.table import Mdp
 from engine.methods.common.control import Control
+from engine.methods.common.method import Chapter
 from engine.methods.common.target_policy import (
     TargetSettings,
     target_epsilon_of,
@@ -89,6 +90,8 @@ TREE_BACKUP = Control(
     name="tree-backup",
     title="Tree backup",
     summary="Follows the next n steps for as far as the target policy would have taken them.",
+    gist="off-policy: weighs in the actions not taken",
+    chapter=Chapter.N_STEP,
     colour="#5d8f1c",
     step=step,
     late_update=update,

@@ -6,6 +6,7 @@ from engine.jit.marks import compiled
 from engine.methods.common.dynamic_programming import DynamicProgramming
 from engine.methods.common.free_loops import escape, settle_if
 from engine.methods.common.limits import optimal_v
+from engine.methods.common.method import Chapter
 from engine.methods.common.sweep_working import (
     BackupWorking,
     BellmanRule,
@@ -36,6 +37,9 @@ VALUE_ITERATION = DynamicProgramming(
     name="value-iteration",
     title="Value iteration",
     summary="Sweeps the states, backing each up from its best action.",
+    gist="sweeps the true model for the best values",
+    chapter=Chapter.DYNAMIC_PROGRAMMING,
+    is_common=True,
     colour="#6f87a3",
     step=step,
     converges_to=optimal_v,

@@ -14,7 +14,6 @@ from engine.checking.readings import AmbiguousEpisodesError
 from engine.errors import InputError
 from engine.experiments.lessons import TypedWith
 from engine.methods import METHODS
-from engine.methods.common.method import Family
 from engine.notation.symbols import NOTATIONS
 from engine.settings.options import SETTINGS, Settings
 from engine.wording import signed
@@ -24,7 +23,7 @@ from gui.canvas.scene import Scene
 from gui.canvas.view import WorldView
 from gui.model.document import Document, new_number
 from gui.model.view_state import ViewState
-from gui.panels.settings_form import method_choice
+from gui.panels.method_choice import MethodChoice
 from gui.panels.typesetting import sums_html, symbols_html, table_html
 from gui.widgets.dialogs import Sheet
 from gui.widgets.fields import Choice, NumberField, TextField, button
@@ -111,7 +110,7 @@ class HomeworkWindow(Sheet):
         self.work: Homework | None = None
         self.episodes = QPlainTextEdit(tabChangesFocus=True)
         explain(self.episodes, "Episodes", _HOW)
-        self.method = method_choice((Family.PREDICTION, Family.CONTROL))
+        self.method = MethodChoice(lambda method: not method.uses_model)
         self.initial = TextField(
             "Initial values",
             "0.5 for all, A = 1 for a state, A left = 2 for an action.",

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QFormLayout, QWidget
 
 from engine.errors import InputError
-from engine.methods import METHODS
-from engine.methods.common.method import Family
 from engine.settings.conditions import convergence_notes
 from engine.settings.options import SETTINGS, Settings
+from gui.panels.method_choice import MethodChoice
 from gui.widgets.fields import Choice, NumberField, ShareField, Switch
 from gui.widgets.layouts import Fold, boxed, column, form, retitle
 from gui.widgets.text import Complaint, Note, tip
@@ -30,29 +27,11 @@ _ORDER = dict.fromkeys(
 )
 
 
-def method_choice(families: Sequence[Family] = tuple(Family)) -> Choice:
-    """The methods under their families' headings."""
-    titles: dict[object, str] = {}
-    for family in families:
-        titles |= {family: f"— {family.value} —"} | {
-            m.name: m.title for m in METHODS.values() if m.family is family
-        }
-    choice = Choice("Method", SETTINGS["method"].description, titles)
-    model = choice.model()
-    assert isinstance(model, QStandardItemModel)
-    for place, key in enumerate(titles):
-        if isinstance(key, Family):
-            model.item(place).setEnabled(False)
-        else:
-            choice.setItemData(place, tip(METHODS[str(key)].summary), Qt.ItemDataRole.ToolTipRole)
-    return choice
-
-
 def _control(name: str) -> Choice | ShareField | NumberField | Switch:
     about = SETTINGS[name]
     title, tooltip = about.title, about.description
     if name == "method":
-        return method_choice()
+        return MethodChoice()
     if about.choices:
         return Choice(title, tooltip, dict(about.choices))
     if about.slider:

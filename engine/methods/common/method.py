@@ -29,8 +29,19 @@ def _no_parameters(mdp: Mdp, settings: Any, policy: Flags | None) -> int:
     return 0
 
 
+class Chapter(Enum):
+    """Those of Sutton and Barto, by which the methods are listed."""
+
+    DYNAMIC_PROGRAMMING = "4  Dynamic programming"
+    MONTE_CARLO = "5  Monte Carlo"
+    TD = "6  Temporal-difference learning"
+    N_STEP = "7  n-step bootstrapping"
+    PLANNING = "8  Planning and learning"
+    TRACES = "12  Eligibility traces"
+
+
 class Family(Enum):
-    """The groups in which the methods are listed."""
+    """What a method learns, and from what."""
 
     CONTROL = "Control"
     PREDICTION = "Prediction"
@@ -47,6 +58,11 @@ class Method(ABC):
     name: str
     title: str
     summary: str
+    gist: str = ""
+    """What sets it apart, in a few words."""
+    chapter: Chapter = Chapter.TD
+    is_common: bool = False
+    """It heads the list of methods."""
     colour: str
 
     # What it does
