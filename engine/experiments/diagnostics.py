@@ -19,7 +19,7 @@ from engine.experiments.agents import (
     run_of,
     timed,
 )
-from engine.experiments.curves import Report
+from engine.experiments.averaging import Report
 from engine.experiments.lessons import Figure
 from engine.runs.run import Run
 from engine.tasks.preparing import truth_for

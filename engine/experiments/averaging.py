@@ -1,0 +1,108 @@
+"""What the figures that average over many runs share: their studies, titles and tables."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from engine.charts.chart import Chart, blank_if_unknown, measure_title
+from engine.core.measures import Measure
+from engine.experiments.agents import ResolvedAgent, followed, timed
+from engine.experiments.comparing import measure_named
+from engine.experiments.lessons import Figure
+from engine.experiments.running import StudyProgress, run_studies
+from engine.experiments.study import Result, Study
+from engine.wording import with_margin
+from engine.worlds.world import compile_world
+
+Report = Callable[[Chart], None]
+_WHOLE_EPISODES = 8192
+PER_EPISODE = (Measure.RETURN, Measure.REWARDS, Measure.LENGTH)
+
+
+def studies_of(agents: Sequence[ResolvedAgent], figure: Figure, runs: int) -> list[Study]:
+    measure = measure_named(figure.measure)
+    agents, steps = timed(agents, figure)
+    step_window = bool(steps) and not all(compile_world(agent.world).can_end for agent in agents)
+    measure = Measure.REWARDS if step_window and measure in PER_EPISODE else measure
+    follows = measure in (Measure.ESTIMATE, Measure.CHOICE)
+    state, action = (
+        followed(
+            agents[0].world, figure.state, figure.action if measure is Measure.CHOICE else None
+        )
+        if follows
+        else (None, 0)
+    )
+    return [
+        Study(
+            p.world,
+            p.settings,
+            runs,
+            steps,
+            (measure,),
+            state,
+            action,
+            p.switch,
+            step_window,
+            _WHOLE_EPISODES,
+        )
+        for p in agents
+    ]
+
+
+def measured(studies: Sequence[Study]) -> str:
+    study = studies[0]
+    (measure,), world, state = study.measures, study.world, study.state or 0
+    if measure is Measure.ESTIMATE:
+        return f"Estimate of {world.state_name(state)}"
+    if measure is Measure.CHOICE:
+        return f"% {world.action_names(state)[study.action]} in {world.state_name(state)}"
+    if measure is Measure.EPISODES:
+        return "Episodes finished"
+    if study.step_window and measure is Measure.REWARDS:
+        return "Reward per step"
+    titles = (measure_title(measure, each.settings) for each in studies)
+    return ", or ".join(dict.fromkeys(titles))
+
+
+def scale_of(study: Study) -> float:
+    return 100.0 if study.measures[0] is Measure.CHOICE else 1.0
+
+
+def table_of(
+    heading: list[str], rows: list[tuple[list[object], list[tuple[float, float]]]]
+) -> Chart:
+    """Each row has some plain cells, and then means with their margins."""
+    plain = len(rows[0][0]) if rows else 0
+    margins = [text for name in heading[plain:] for text in (name, f"{name}, 95% margin")]
+    return Chart(
+        table=[
+            heading,
+            *(
+                [
+                    *(f"{c:,}" if isinstance(c, int) else str(c) for c in cells),
+                    *(with_margin(*f) for f in figures),
+                ]
+                for cells, figures in rows
+            ),
+        ],
+        table_rows=[
+            [*heading[:plain], *margins],
+            *(
+                [*cells, *(blank_if_unknown(x) for f in figures for x in f)]
+                for cells, figures in rows
+            ),
+        ],
+    )
+
+
+def filled_in(
+    studies: Sequence[Study],
+    draw: Callable[[Sequence[Result | None]], Chart],
+    report: Report,
+    cancel: threading.Event,
+    threads: int | None = None,
+) -> Chart:
+    def partial(progress: StudyProgress) -> None:
+        report(replace(draw(progress.results), share=min(progress.share, 0.999)))
+
+    return draw(run_studies(studies, threads, partial, cancel))
