@@ -10,11 +10,11 @@ from typing import Any, NoReturn
 from engine.cli.streams import show
 from engine.core.measures import Measure
 from engine.errors import InputError, suggestion
-from engine.experiments.comparing import VARIED
+from engine.experiments.parameters import AGENT_PARAMETERS, is_of_world
 from engine.files.importing.legends import DIALECTS, MEANINGS, legend_from
 from engine.files.importing.maps import Choices
 from engine.files.reading import Reading, built_in_worlds, open_world
-from engine.files.revisions import with_keys
+from engine.files.revisions import key_and_text, typed_value, with_keys
 from engine.methods import METHODS
 from engine.methods.common.settings import declared_in
 from engine.settings.options import SETTINGS
@@ -28,6 +28,7 @@ COMMANDS = {
 }
 _CHOICES = {name: ", ".join(about.choices) for name, about in SETTINGS.items() if about.choices}
 _CHOICES["method"] = ", ".join(METHODS)
+_LISTED = ("method", *AGENT_PARAMETERS)
 
 
 class _Parser(ArgumentParser):
@@ -61,7 +62,7 @@ def _values(text: str) -> list[object]:
     return [_value(part) for part in text.split(",")]
 
 
-def _add_world(parser: ArgumentParser, **options: Any) -> None:
+def _add_world(parser: ArgumentParser, takes_lists: bool = False, **options: Any) -> None:
     names = ", ".join(built_in_worlds())
     parser.add_argument("world", metavar="WORLD", help=f"a file, or one of: {names}", **options)
     group = parser.add_argument_group("reading the world")
@@ -70,7 +71,8 @@ def _add_world(parser: ArgumentParser, **options: Any) -> None:
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="replace a key of the world file, as in slip=0 or rewards.step=-0.04",
+        help="replace a key of the world file, as in slip=0 or rewards.step=-0.04"
+        + (". A number can be a list, as in slip=0,0.1" if takes_lists else ""),
     )
     group.add_argument(
         "--legend",
@@ -134,7 +136,7 @@ def _add_measures(parser: ArgumentParser) -> None:
 
 def _command_parser(command: str) -> ArgumentParser:
     parser = _Parser(prog=f"tdlab {command}", description=f"{COMMANDS[command].capitalize()}.")
-    _add_world(parser)
+    _add_world(parser, takes_lists=command == "compare")
     if command == "render":
         parser.add_argument(
             "-o", "--output", required=True, metavar="FILE", help="a .png or .svg file"
@@ -149,7 +151,7 @@ def _command_parser(command: str) -> ArgumentParser:
             "--epsilon", type=_value, default=0.0, metavar="X", help="exploration (0)"
         )
     else:
-        _add_learning(parser, VARIED if command == "compare" else ())
+        _add_learning(parser, _LISTED if command == "compare" else ())
     if command == "run":
         parser.add_argument("--trace", metavar="FILE.csv", help="write the first run, a row a step")
         parser.add_argument(
@@ -176,6 +178,18 @@ def _window_parser() -> ArgumentParser:
     return parser
 
 
+def _take_world_lists(arguments: Namespace) -> None:
+    """Move those of --set that list several values for a number to `world_lists`."""
+    single, arguments.world_lists = [], {}
+    for assignment in arguments.set:
+        key, text = key_and_text("--set", assignment)
+        if is_of_world(key) and "," in text and not text.lstrip().startswith(("[", "{")):
+            arguments.world_lists[key] = [typed_value(part) for part in text.split(",")]
+        else:
+            single.append(assignment)
+    arguments.set = single
+
+
 def installed_version() -> str:
     with suppress(ModuleNotFoundError):
         return version("tdlab")
@@ -185,9 +199,11 @@ def installed_version() -> str:
 def parse(arguments: Sequence[str]) -> Namespace:
     """The result's `command` is None for the window."""
     if arguments and arguments[0] in COMMANDS:
-        return _command_parser(arguments[0]).parse_args(
-            arguments[1:], Namespace(command=arguments[0])
-        )
+        command = arguments[0]
+        parsed = _command_parser(command).parse_args(arguments[1:], Namespace(command=command))
+        if command == "compare":
+            _take_world_lists(parsed)
+        return parsed
     if len(arguments) > 1 and not (arguments[0].startswith("-") or arguments[1].startswith("-")):
         raise InputError(
             f"There is no command '{arguments[0]}'. {suggestion(arguments[0], COMMANDS)}"

@@ -4,7 +4,7 @@ import json
 import sys
 import threading
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -18,9 +18,10 @@ from engine.cli.outputs import check_outputs
 from engine.cli.solutions import solution_data, solution_text
 from engine.core.measures import Measure
 from engine.experiments.agents import followed, one_run
-from engine.experiments.comparing import contest, measure_named
+from engine.experiments.comparing import as_list, contest, measure_named
 from engine.experiments.curves import learning_curves
 from engine.experiments.lessons import Figure
+from engine.experiments.parameters import without_numbers
 from engine.experiments.running import StudyProgress, run_studies
 from engine.experiments.study import Result, Study
 from engine.export.csv import write_csv
@@ -130,10 +131,19 @@ def run(arguments: Namespace) -> None:
     )
 
 
+def _remark_on_idle_lists(given: Mapping[str, Any], each: Sequence[Settings]) -> None:
+    methods = " or ".join(dict.fromkeys(settings.algorithm.title for settings in each))
+    for name, values in without_numbers(given).items():
+        if len(as_list(values)) > 1 and not any(name in own.in_effect for own in each):
+            streams.remark(f"With these settings, {name} makes no difference to {methods}.")
+
+
 def compare(arguments: Namespace) -> None:
     world = _named_world(arguments)
-    each = contest(world, _given(arguments), [Measure.RETURN], arguments.steps)
-    studies = [_study(world, settings, arguments) for settings in each]
+    given = _given(arguments) | arguments.world_lists
+    each = contest(world, given, [Measure.RETURN], arguments.steps)
+    studies = [_study(own_world, settings, arguments) for own_world, settings in each]
+    _remark_on_idle_lists(given, [resolve(*agent) for agent in each])
     judged = all(Measure.RMS_ERROR in study.measures for study in studies)
     measure = measure_named(arguments.measure or ("rms-error" if judged else "return"))
     state, action = followed(world, arguments.state, arguments.action)
@@ -150,7 +160,7 @@ def compare(arguments: Namespace) -> None:
         write_csv(arguments.csv, curve_rows(results, measure))
     _print(
         arguments,
-        lambda: [reports.result_data(result) for result in results],
+        lambda: reports.comparison_data(results),
         lambda: reports.comparison_text(results, measure, world.name),
     )
 

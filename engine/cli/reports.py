@@ -9,8 +9,9 @@ import numpy as np
 from engine.arrays import Floats
 from engine.charts.chart import measure_title
 from engine.core.measures import Measure
-from engine.experiments.study import Result, lengths_text
-from engine.settings.labels import labels_for, settings_line
+from engine.experiments.parameters import differing_numbers
+from engine.experiments.study import Result, labels_of, lengths_text
+from engine.settings.labels import settings_line
 from engine.wording import counted, in_ascii, number, signed, with_margin
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.world import World
@@ -78,6 +79,15 @@ def result_data(result: Result) -> dict[str, Any]:
         **curves,
         "values": values_data(result.study.world, learned_values(result)),
     }
+
+
+def comparison_data(results: Sequence[Result]) -> list[dict[str, Any]]:
+    """Where their worlds differ, each says what its own has."""
+    numbers = differing_numbers(result.study.world for result in results)
+    return [
+        result_data(result) | ({"world": own} if own else {})
+        for result, own in zip(results, numbers, strict=True)
+    ]
 
 
 def columns(rows: Sequence[Sequence[str]], first_left: bool = True) -> str:
@@ -172,7 +182,7 @@ def _table_text(
 def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> str:
     """Agents for which the measure means different things get a table each."""
     each = [result.settings for result in results]
-    labels, groups = labels_for(each, symbols=False), dict[str, list[int]]()
+    labels, groups = labels_of(results), dict[str, list[int]]()
     for place, settings in enumerate(each):
         groups.setdefault(measure_title(measure, settings), []).append(place)
     tables = [
@@ -182,4 +192,4 @@ def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> s
     used = [
         f"{settings.algorithm.title}: {settings_line(settings, symbols=False)}" for settings in each
     ]
-    return "\n\n".join([*tables, "\n".join([*used, *_cut_text(results)])])
+    return "\n\n".join([*tables, "\n".join([*dict.fromkeys(used), *_cut_text(results)])])

@@ -86,7 +86,9 @@ def timed(
     if not all(has_episodes(compile_world(agent.world), agent.settings) for agent in agents):
         return list(agents), CONTINUING_STEPS
     each = equally_long(
-        agents[0].world, [agent.settings for agent in agents], figure.kind != "worlds"
+        [agent.world for agent in agents],
+        [agent.settings for agent in agents],
+        figure.kind != "worlds",
     )
     return [agent._replace(settings=own) for agent, own in zip(agents, each, strict=True)], None
 

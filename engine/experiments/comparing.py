@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
+from math import prod
 from typing import Any
 
 from engine.core.measures import Measure
 from engine.errors import InputError, suggestion
+from engine.experiments.parameters import with_numbers, without_numbers
 from engine.experiments.running import run_studies
 from engine.experiments.study import Result, Study
+from engine.files.revisions import dotted
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
 from engine.tasks.preparing import task_for
@@ -15,7 +18,6 @@ from engine.tasks.task import usual_episodes
 from engine.validation import tidy_name
 from engine.worlds.world import World, compile_world
 
-VARIED = ("method", "alpha", "epsilon", "gamma")
 MOST_COMBINATIONS = 1000
 
 
@@ -27,20 +29,22 @@ def measure_named(name: str) -> Measure:
     return known[key]
 
 
-def combinations(given: Mapping[str, Any]) -> list[Settings]:
-    """The settings for every combination of those values that are lists."""
-    lists = {
-        name: list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-        for name, value in given.items()
-    }
-    count = 1
-    for values in lists.values():
-        count *= len(values)
-    if not 1 <= count <= MOST_COMBINATIONS:
-        raise InputError(f"Compare from 1 to {MOST_COMBINATIONS:,} combinations, not {count:,}.")
-    return [
-        Settings(**dict(zip(lists, values, strict=True))) for values in product(*lists.values())
-    ]
+def combinations(lists: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
+    """Every way to take one value from each list. The last list changes fastest."""
+    if empty := [name for name, values in lists.items() if not values]:
+        raise InputError(f"The list for {empty[0]} is empty. Give it at least one value.")
+    count = prod(map(len, lists.values()))
+    if count > MOST_COMBINATIONS:
+        sizes = " × ".join(f"{len(v):,} of {name}" for name, v in lists.items() if len(v) > 1)
+        raise InputError(
+            f"The lists make {count:,} combinations ({sizes}), and the limit is "
+            f"{MOST_COMBINATIONS:,}. Give fewer values."
+        )
+    return [dict(zip(lists, values, strict=True)) for values in product(*lists.values())]
+
+
+def as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def _same_step_size(each: Sequence[Settings], resolved: Sequence[Settings]) -> list[Settings]:
@@ -86,21 +90,27 @@ def on_equal_terms(
     return _same_episodes(each, resolved) if any(m.is_earned for m in measures) else list(each)
 
 
-def equally_long(world: World, each: Sequence[Settings], brief: bool = False) -> list[Settings]:
+def equally_long(
+    worlds: Sequence[World], each: Sequence[Settings], brief: bool = False
+) -> list[Settings]:
     """Where no count is given, all get the episodes that the slowest learner needs.
 
     Sweeps stop by themselves, and rollout has nothing to learn. `brief` leaves out the episodes
     in which a settling step size only averages out noise.
     """
-    mdp, resolved = compile_world(world), [resolve(world, settings) for settings in each]
+    resolved = [resolve(world, own) for world, own in zip(worlds, each, strict=True)]
 
-    def needed(settings: Settings) -> int:
+    def needed(world: World, settings: Settings) -> int:
         count = usual_episodes(task_for(world, settings))
         settles = settings.alpha_schedule == "settling" and "alpha" in settings.algorithm.settings
         return min(count, settings.alpha_hold) if brief and settles else count
 
-    learners = [s for s in resolved if not s.algorithm.uses_model and mdp.can_end]
-    count = max((s.episodes or needed(s) for s in learners), default=None)
+    learners, counts = [], []
+    for world, full in zip(worlds, resolved, strict=True):
+        if not full.algorithm.uses_model and compile_world(world).can_end:
+            learners.append(full)
+            counts.append(full.episodes or needed(world, full))
+    count = max(counts, default=None)
     return [
         own.but(episodes=count) if full in learners and not own.episodes else own
         for own, full in zip(each, resolved, strict=True)
@@ -109,11 +119,15 @@ def equally_long(world: World, each: Sequence[Settings], brief: bool = False) ->
 
 def contest(
     world: World, given: Mapping[str, Any], measures: Sequence[Measure], steps: int | None
-) -> list[Settings]:
-    """The settings for every combination of the values that are lists, on equal terms."""
-    each = combinations(given)
-    each = on_equal_terms([world] * len(each), each, measures)
-    return equally_long(world, each) if steps is None else each
+) -> list[tuple[World, Settings]]:
+    """The world and the settings for every combination of the values that are lists, on equal terms."""
+    chosen = combinations({name: as_list(value) for name, value in dotted(given).items()})
+    worlds = [with_numbers(world, values) for values in chosen]
+    each = [Settings(**without_numbers(values)) for values in chosen]
+    each = on_equal_terms(worlds, each, measures)
+    if steps is None:
+        each = equally_long(worlds, each)
+    return list(zip(worlds, each, strict=True))
 
 
 def compare(
@@ -127,7 +141,13 @@ def compare(
     threads: int | None = None,
     **settings: Any,
 ) -> list[Result]:
-    """Many runs for every combination of the settings that are given as lists."""
+    """Many runs for every combination of the settings that are given as lists.
+
+    The world's numbers are settings too: `slip=[0, 0.1]`, or `rewards={"step": [-1, -2]}`.
+    """
     wanted = tuple(map(measure_named, measures))
-    each = contest(world, settings, wanted, steps)
-    return run_studies([Study(world, s, runs, steps, wanted, state, action) for s in each], threads)
+    studies = [
+        Study(own_world, own_settings, runs, steps, wanted, state, action)
+        for own_world, own_settings in contest(world, settings, wanted, steps)
+    ]
+    return run_studies(studies, threads)

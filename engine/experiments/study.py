@@ -11,6 +11,7 @@ from engine.arrays import Floats, Integers, Records
 from engine.core.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
 from engine.core.stopping import NEVER, StopAt
 from engine.errors import InputError
+from engine.experiments.parameters import labels_in
 from engine.methods.common.verdicts import Verdict
 from engine.runs.state import ValueTables
 from engine.runs.verdicts import verdict_on
@@ -154,3 +155,9 @@ def lengths_text(results: Sequence[Result]) -> str:
         return counted(int(result.counts.sum()), method.episode_word)
 
     return " or ".join(dict.fromkeys(map(length, results)))
+
+
+def labels_of(results: Sequence[Result]) -> list[str]:
+    """What tells each from the others, without symbols."""
+    worlds = [result.study.world for result in results]
+    return labels_in(worlds, [result.settings for result in results], symbols=False)

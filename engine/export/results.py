@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from engine.charts.chart import blank_if_unknown
 from engine.core.measures import Measure
-from engine.experiments.study import Result
-from engine.settings.labels import labels_for
+from engine.experiments.parameters import differing_numbers
+from engine.experiments.study import Result, labels_of
 from engine.settings.options import Settings
 
 Row = list[object]
@@ -20,12 +20,15 @@ def setting_names(each: Sequence[Settings]) -> list[str]:
 def curve_rows(results: Sequence[Result], measure: Measure) -> Iterator[Row]:
     settings = [result.settings for result in results]
     names, unit = setting_names(settings), "step" if results[0].study.step_window else "episode"
-    yield ["label", unit, measure.key, "margin_95", "runs", "world", *names]
-    for label, result in zip(labels_for(settings, symbols=False), results, strict=True):
+    numbers = differing_numbers(result.study.world for result in results)
+    keys = list(dict.fromkeys(key for own in numbers for key in own))
+    yield ["label", unit, measure.key, "margin_95", "runs", "world", *names, *keys]
+    for label, result, own in zip(labels_of(results), results, numbers, strict=True):
         origin = [
             result.runs,
             result.study.world.name,
             *(getattr(result.settings, n) for n in names),
+            *map(own.get, keys),
         ]
         mean, margin = (map(blank_if_unknown, part.tolist()) for part in result.curve(measure))
         for point in zip(result.places.tolist(), mean, margin, strict=True):

@@ -51,7 +51,27 @@ def revised(world: World, changes: Mapping[str, Any]) -> World:
     return replace(world_from(_revised(describe(world), changes)), source=world.source)
 
 
-def _typed(text: str) -> Any:
+def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of a table and of those inside it, under keys such as `rewards.step`."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        if isinstance(value, Mapping):
+            flat |= {f"{key}.{inner}": part for inner, part in dotted(value).items()}
+        else:
+            flat[key] = value
+    return flat
+
+
+def with_key(changes: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+    """Those changes, with one to a key such as `rewards.step`. None leaves that key unchanged."""
+    first, _, rest = key.partition(".")
+    if rest:
+        inner = changes.get(first)
+        value = with_key(inner if isinstance(inner, Mapping) else {}, rest, value) or None
+    return {name: part for name, part in {**changes, first: value}.items() if part is not None}
+
+
+def typed_value(text: str) -> Any:
     """A value as in a world file, where a fraction and a bare word will do too."""
     with suppress(ValueError, RecursionError):
         return tomllib.loads(f"value = {text}")["value"]
@@ -59,17 +79,18 @@ def _typed(text: str) -> Any:
     return text.strip() if number is None else number
 
 
+def key_and_text(option: str, assignment: str) -> tuple[str, str]:
+    """The two sides of an option's `rewards.step=-0.04`."""
+    key, sign, text = assignment.partition("=")
+    if not (sign and key.strip()):
+        raise InputError(f"Write {option} as KEY=VALUE, such as slip=0, not {excerpt(assignment)}.")
+    return key.strip(), text
+
+
 def with_keys(world: World, assignments: Iterable[str]) -> World:
     """Each is such as `rewards.step=-0.04`."""
     for assignment in assignments:
-        key, sign, text = assignment.partition("=")
-        if not (sign and key.strip()):
-            raise InputError(
-                f"Write --set as KEY=VALUE, such as slip=0, not {excerpt(assignment)}."
-            )
-        change = _typed(text)
-        for part in reversed(key.strip().split(".")):
-            change = {part: change}
+        key, text = key_and_text("--set", assignment)
         with errors_in(f"--set {excerpt(assignment)}"):
-            world = revised(world, change)
+            world = revised(world, with_key({}, key, typed_value(text)))
     return world

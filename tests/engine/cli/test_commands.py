@@ -109,6 +109,31 @@ def test_compare_is_run_for_each_combination(tdlab):
     assert len(tdlab("compare windy --measure episodes --steps 8000 --json")[0]["episodes"]) == 200
 
 
+def test_compare_takes_lists_for_any_number_of_the_agent_or_the_world(tdlab):
+    short = "cliff --method sarsa-lambda --episodes 5 --set rewards.cliff=-9 --json"
+    results = tdlab(f"compare {short} --lambda 0,0.5 --set rewards.step=-1,-2 --csv curves.csv")
+    alone = tdlab(f"run {short} --lambda 0.5 --set rewards.step=-2")
+    assert [(r["settings"]["lambda"], r["world"]["rewards.step"]) for r in results] == [
+        (0, -1),
+        (0, -2),
+        (0.5, -1),
+        (0.5, -2),
+    ]
+    assert results[3]["returns"] == alone["returns"]
+    with open("curves.csv", encoding="utf-8-sig", newline="") as file:  # noqa: PTH123
+        last = list(csv.DictReader(file))[-1]
+    assert (last["label"], last["rewards.step"]) == (
+        "SARSA(λ), lambda = 0.5, step reward = -2",
+        "-2.0",
+    )
+
+
+def test_a_list_that_makes_no_difference_is_remarked_on(capsys):
+    for method, is_idle in ("sarsa", True), ("sarsa,sarsa-lambda", False):
+        main(f"compare cliff --method {method} --lambda 0,1 --episodes 1".split(), draw=None)
+        assert ("lambda makes no difference" in capsys.readouterr().err) == is_idle
+
+
 def test_solve(tdlab, tmp_path):
     assert tdlab("solve cliff --json")["start_value"] == -13
     assert tdlab("solve cliff --epsilon 0.1 --json")["start_value"] == pytest.approx(-20.707677)
@@ -172,6 +197,7 @@ def test_a_learned_policy_can_be_saved_and_evaluated(tdlab):
         ("run cliff --method td --policy learned", "no learned policy"),
         ("solve cliff --policy best", "policy cannot be 'best'"),
         ("compare cliff --alpha 0.1,,0.2", "alpha must be a number"),
+        ("compare cliff --set slip=0,,1", "slip must be a number, not ''"),
         ("solve cliff --set slop=0", "Did you mean 'slip'"),
         ("solve cliff --set slip", "KEY=VALUE"),
         ("solve cliff --legend X=wal", "Did you mean 'wall'"),
