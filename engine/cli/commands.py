@@ -17,9 +17,10 @@ from engine.cli.arguments import choices_in, read_world
 from engine.cli.outputs import check_outputs
 from engine.cli.solutions import solution_data, solution_text
 from engine.core.measures import Measure
-from engine.experiments.agents import followed, one_run
+from engine.experiments.agents import followed
 from engine.experiments.comparing import as_list, contest, measure_named
 from engine.experiments.curves import learning_curves
+from engine.experiments.figures import one_run
 from engine.experiments.lessons import Figure
 from engine.experiments.parameters import without_numbers
 from engine.experiments.running import StudyProgress, run_studies

@@ -1,19 +1,30 @@
 """A figure's agents in a given world: their worlds, settings, labels and runs."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from math import prod
 from typing import NamedTuple
 
 from engine.core.measures import Measure
 from engine.core.stopping import StopAt
 from engine.errors import CancelledError, InputError, excerpt, suggestion
-from engine.experiments.comparing import equally_long, measure_named, on_equal_terms
-from engine.experiments.lessons import Figure
+from engine.experiments.comparing import combinations, equally_long, measure_named, on_equal_terms
+from engine.experiments.lessons import AgentSpec, Figure
+from engine.experiments.parameters import (
+    is_of_world,
+    labels_in,
+    numbers_of,
+    texts_of,
+    with_numbers,
+    without_numbers,
+)
 from engine.experiments.study import WorldSwitch
-from engine.files.revisions import revised
+from engine.files.disk import errors_in
+from engine.files.revisions import dotted, revised
 from engine.runs.run import Run
-from engine.settings.labels import labels_for, settings_line
+from engine.settings.labels import settings_line
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
 from engine.tasks.precompile import precompile_for, precompile_solver
@@ -21,6 +32,7 @@ from engine.tasks.task import goal_for, has_episodes
 from engine.worlds.world import World, compile_world
 
 CONTINUING_STEPS = 20_000
+MOST_CURVES = 20
 
 
 class ResolvedAgent(NamedTuple):
@@ -32,49 +44,107 @@ class ResolvedAgent(NamedTuple):
     """Resolved in full."""
     shade: float | None
     switch: WorldSwitch | None
+    source: int
+    """Which of the figure's agents it comes from. One with lists gives several."""
+    listed: Mapping[str, float]
+    """Its value from each list that has several."""
 
     @property
     def colour(self) -> str:
         return self.settings.algorithm.colour
 
 
-def _shade(each: Sequence[Settings], number: int) -> float | None:
-    """An agent's place among those of its method, by the value of a number in which they differ."""
-    kin = [n for n, other in enumerate(each) if other.method == each[number].method]
+def _lists_in_effect(spec: AgentSpec, world: World, swept: str | None) -> dict[str, list[float]]:
+    """A list is like a single value: it waits for a method that has its setting, and a sweep wins."""
+    in_effect = resolve(world, spec.settings).in_effect
+    return {
+        name: list(dict.fromkeys(values))
+        for name, values in spec.lists.items()
+        if name != swept and (is_of_world(name) or name in in_effect)
+    }
+
+
+def _unlisted(world: World, figure: Figure) -> list[ResolvedAgent]:
+    """An agent for each combination of each one's lists, as yet with only the settings that it states."""
+    shared, worlds = figure.world_in(world), []
+    for number, spec in enumerate(figure.agents, 1):
+        with errors_in(f"The own world of agent {number}"):
+            worlds.append(spec.world_from(shared))
+    lists = [
+        _lists_in_effect(spec, own, figure.swept)
+        for spec, own in zip(figure.agents, worlds, strict=True)
+    ]
+    if (count := sum(prod(map(len, own.values())) for own in lists)) > MOST_CURVES:
+        raise InputError(
+            f"The agents and their lists make {count:,} curves, and a figure has room for "
+            f"{MOST_CURVES}. Give fewer values, or put one setting on the x axis with a sweep."
+        )
+    agents = []
+    for source, spec in enumerate(figure.agents):
+        for values in combinations(lists[source]):
+            own = with_numbers(worlds[source], values)
+            settings = spec.settings.but(episodes=spec.settings.episodes or figure.episodes)
+            settings = settings.but(**without_numbers(values))
+            listed = {name: values[name] for name in values if len(lists[source][name]) > 1}
+            switch = _switch(own, figure)
+            agents.append(ResolvedAgent(spec.label, own, settings, None, switch, source, listed))
+    return agents
+
+
+def _switch(world: World, figure: Figure) -> WorldSwitch | None:
+    if figure.change is None:
+        return None
+    with errors_in("The world after the change"):
+        return WorldSwitch(figure.change.after, revised(world, figure.change.world))
+
+
+def _labels(agents: Sequence[ResolvedAgent], figure: Figure) -> list[str]:
+    """Where all come from one agent's lists, their values say enough. No two are the same."""
+    automatic = labels_in([agent.world for agent in agents], [agent.settings for agent in agents])
+    labels, seen = [], Counter[str]()
+    for agent, label in zip(agents, automatic, strict=True):
+        if agent.label or (agent.listed and len(figure.agents) == 1):
+            label = ", ".join(filter(None, [agent.label, *texts_of(agent.listed)]))
+        elif dotted(figure.agents[agent.source].world).keys() - numbers_of(agent.world).keys():
+            label += ", own world"
+        seen[label] += 1
+        labels.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
+    return labels
+
+
+def _shade(agents: Sequence[ResolvedAgent], number: int) -> float | None:
+    """An agent's place among those of its method, by the values of the numbers in which they differ."""
+    own = agents[number]
+    kin = [n for n, other in enumerate(agents) if other.settings.method == own.settings.method]
     if len(kin) == 1:
         return None
-    for name in each[number].in_effect:
-        values = {n: getattr(each[n], name) for n in kin}
-        if (
-            all(isinstance(value, int | float) for value in values.values())
-            and len(set(values.values())) > 1
-        ):
-            kin.sort(key=values.__getitem__)
-            break
+    values = {n: dict(agents[n].settings) | numbers_of(agents[n].world) for n in kin}
+    listed = [name for n in kin for name in agents[n].listed]
+    others = [*own.settings.in_effect, *numbers_of(own.world)]
+    # `alpha_hold` follows from the other numbers, and need not rise with them.
+    others.sort(key=lambda name: name == "alpha_hold")
+    names = [
+        name
+        for name in (*listed, *others)
+        if all(isinstance(values[n].get(name), int | float) for n in kin)
+    ]
+    kin.sort(key=lambda n: [values[n][name] for name in names])
     return kin.index(number) / (len(kin) - 1)
 
 
 def resolve_agents(world: World, figure: Figure) -> list[ResolvedAgent]:
-    """`world` suggests the settings that the agents do not state."""
-    shared = figure.world_in(world)
-    worlds = [agent.world_from(shared) for agent in figure.agents]
-    asked = [
-        agent.settings.but(episodes=agent.settings.episodes or figure.episodes)
-        for agent in figure.agents
+    """One for each curve. `world` suggests the settings that the agents do not state."""
+    agents = _unlisted(world, figure)
+    measures = [measure_named(figure.measure)] if figure.kind in ("curves", "sweep") else []
+    asked = on_equal_terms([a.world for a in agents], [a.settings for a in agents], measures)
+    agents = [
+        agent._replace(settings=resolve(agent.world, settings))
+        for agent, settings in zip(agents, asked, strict=True)
     ]
-    averaged = figure.kind in ("curves", "sweep")
-    asked = on_equal_terms(worlds, asked, [measure_named(figure.measure)] if averaged else [])
-    each = [resolve(own, settings) for own, settings in zip(worlds, asked, strict=True)]
-    agents = []
-    for number, (agent, own, settings, label) in enumerate(
-        zip(figure.agents, worlds, each, labels_for(each), strict=True)
-    ):
-        change = figure.change
-        switch = WorldSwitch(change.after, revised(own, change.world)) if change else None
-        agents.append(
-            ResolvedAgent(agent.label or label, own, settings, _shade(each, number), switch)
-        )
-    return agents
+    return [
+        agent._replace(label=label, shade=_shade(agents, number))
+        for number, (agent, label) in enumerate(zip(agents, _labels(agents, figure), strict=True))
+    ]
 
 
 def timed(
@@ -128,14 +198,6 @@ def precompile_for_figure(world: World, figure: Figure, cancel: threading.Event)
         raise CancelledError
 
 
-def one_run(
-    world: World, figure: Figure, number: int, index: int, check: Callable[[], None]
-) -> Run:
-    """One of the runs behind a figure. For a sweep, it has the agent's own setting."""
-    agents, steps = timed(resolve_agents(world, figure), figure)
-    return run_of(agents[number], steps, index, check)
-
-
 def caption_for(agents: Sequence[ResolvedAgent], how_many: str, without: str = "") -> str:
     """What the agents have in common once, and then what each has of its own."""
     parts = [settings_line(agent.settings, without).split(", ") for agent in agents]
@@ -145,4 +207,7 @@ def caption_for(agents: Sequence[ResolvedAgent], how_many: str, without: str = "
         for agent, all_parts in zip(agents, parts, strict=True)
         if (rest := [part for part in all_parts if part not in common and part not in agent.label])
     ]
+    title = agents[0].settings.algorithm.title
+    if len(agents) > 1 and all(a.listed and a.source == 0 and title not in a.label for a in agents):
+        common.insert(0, title)
     return ". ".join(filter(None, [agents[0].world.name, how_many, ", ".join(common), *own])) + "."

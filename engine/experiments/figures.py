@@ -1,11 +1,14 @@
-"""Computing a figure of any kind."""
+"""Computing a figure of any kind, or one of the runs behind it."""
 
 import threading
+from collections.abc import Callable
 
 from engine.charts.chart import Chart
 from engine.experiments import curves, diagnostics, sweeps
+from engine.experiments.agents import ResolvedAgent, resolve_agents, run_of, timed
 from engine.experiments.averaging import Report
 from engine.experiments.lessons import Figure
+from engine.runs.run import Run
 from engine.worlds.world import World
 
 _KINDS = {
@@ -25,3 +28,25 @@ def chart_of(
 ) -> Chart:
     """`report` is given the chart as it fills in. Raises CancelledError once `cancel` is set."""
     return _KINDS[figure.kind](world, figure, report, cancel or threading.Event())
+
+
+def agents_behind(world: World, figure: Figure) -> list[ResolvedAgent]:
+    """Those whose runs a figure averages: one for each curve or, in a sweep, for each point."""
+    if figure.swept is None:
+        return resolve_agents(world, figure)
+    return [
+        agent._replace(listed={**agent.listed, figure.swept: value})
+        for value in sweeps.values_of(figure)
+        for agent in resolve_agents(world, sweeps.at_value(figure, value))
+    ]
+
+
+def one_run(
+    world: World, figure: Figure, number: int, index: int, check: Callable[[], None]
+) -> Run:
+    """One of the runs of the agent that has this number in `agents_behind`."""
+    if figure.swept is not None:
+        place, number = divmod(number, len(resolve_agents(world, figure)))
+        figure = sweeps.at_value(sweeps.interim(world, figure), sweeps.values_of(figure)[place])
+    agents, steps = timed(resolve_agents(world, figure), figure)
+    return run_of(agents[number], steps, index, check)

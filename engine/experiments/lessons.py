@@ -1,24 +1,28 @@
 """A lesson: a few sentences, and the figures to compute in its world. Compare edits the same figures."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
 import assets
 from engine.errors import suggestion
 from engine.experiments.comparing import measure_named
+from engine.experiments.parameters import parameter_named
 from engine.files.reading import built_in_worlds, load_world
-from engine.files.revisions import revised
+from engine.files.revisions import dotted, revised
 from engine.methods.common.settings import Positive
 from engine.settings.options import Settings
-from engine.validation import AnyCase, Checked, Whole
+from engine.validation import AnyCase, Checked, Whole, whole
 from engine.worlds.world import World
 
 MOST_AGENTS = 12
+_USUAL_LONG_RUNS = 4
 FigureKind = Literal["curves", "sweep", "worlds", "estimates", "targets"]
-Swept = Literal["alpha", "epsilon", "gamma"]
+Values = Annotated[
+    list[Annotated[float, AfterValidator(whole)]], Field(min_length=1, max_length=50)
+]
 Runs = Annotated[Whole, Field(ge=1, le=1_000_000)]
 Text = Annotated[str, Field(max_length=5000)]
 
@@ -30,6 +34,20 @@ class AgentSpec(Checked):
     settings: Settings = Field(default_factory=Settings)
     world: dict[str, Any] = Field(default_factory=dict)
     """Changes to the world, such as other moves."""
+    lists: dict[str, Values] = Field(default_factory=dict)
+    """Several values for numbers of the agent or its world. Each combination is a curve."""
+
+    @field_validator("lists", mode="before")
+    @classmethod
+    def _known_parameters(cls, lists: object) -> object:
+        if not isinstance(lists, Mapping):
+            return lists
+        return {parameter_named(name).name: values for name, values in dotted(lists).items()}
+
+    def with_list(self, name: str, values: Sequence[object] | None) -> "AgentSpec":
+        """None takes that list away."""
+        lists = {**self.lists, name: values}
+        return self.but(lists={key: list(each) for key, each in lists.items() if each} or None)
 
     def world_from(self, world: World) -> World:
         return revised(world, self.world)
@@ -57,11 +75,11 @@ class Figure(Checked):
     state: str | None = None
     action: str | None = None
     change: WorldChange | None = None
-    parameter: Annotated[Swept, AnyCase] = "alpha"
-    values: list[float] = Field(default=[0.1, 0.3, 0.5, 0.7, 0.9], min_length=1, max_length=50)
+    parameter: str = "alpha"
+    values: Values = Field(default=[0.1, 0.3, 0.5, 0.7, 0.9])
     long_episodes: Positive = 10_000
     """For a sweep's asymptotic half, as is the next."""
-    long_runs: Annotated[Whole, Field(ge=0, le=1_000_000)] = 4
+    long_runs: Annotated[Whole, Field(ge=0, le=1_000_000)] | None = None
     after: list[Annotated[Whole, Field(ge=0, le=10**7)]] = Field(
         default=[0, 1, 10, 100], min_length=1, max_length=12
     )
@@ -72,6 +90,11 @@ class Figure(Checked):
     def _known_measure(cls, name: str) -> str:
         return measure_named(name).key
 
+    @field_validator("parameter")
+    @classmethod
+    def _known_parameter(cls, name: str) -> str:
+        return parameter_named(name).name
+
     @field_validator("built_in")
     @classmethod
     def _known_world(cls, name: str) -> str:
@@ -80,6 +103,19 @@ class Figure(Checked):
                 f"there is no such built-in world. {suggestion(name, built_in_worlds())}"
             )
         return name
+
+    @property
+    def swept(self) -> str | None:
+        """The parameter on the x axis, if one is."""
+        return self.parameter if self.kind == "sweep" else None
+
+    @property
+    def asymptotic_runs(self) -> int:
+        """By default a sweep that is crossed with a list has none, which would double its curves."""
+        if self.long_runs is not None:
+            return self.long_runs
+        is_crossed = any(agent.lists.keys() - {self.parameter} for agent in self.agents)
+        return 0 if is_crossed or self.steps else _USUAL_LONG_RUNS
 
     @property
     def side_by_side(self) -> "Figure":

@@ -7,6 +7,7 @@ from engine.errors import InputError, excerpt, suggestion
 from engine.files.revisions import revised, with_key
 from engine.settings.labels import labels_for
 from engine.settings.options import SETTINGS, Settings
+from engine.validation import tidy_name
 from engine.wording import number
 from engine.worlds.grid import Grid, Kind, Rewards
 from engine.worlds.world import World
@@ -109,6 +110,8 @@ def numbers_in_effect(world: World) -> list[str]:
 
 def parameter_named(name: str) -> Parameter:
     """Whether a world has a certain cell is not known until a value is given to it."""
+    if not name.startswith("cells."):  # A cell's letter has its case.
+        name = str(tidy_name(name)).replace("-", "_")
     if name in AGENT_PARAMETERS:
         return AGENT_PARAMETERS[name]
     match name.split("."):
@@ -127,12 +130,12 @@ def with_numbers(world: World, values: Mapping[str, Any]) -> World:
     """The world with those of the values that are a world's."""
     changes: dict[str, Any] = {}
     for name in filter(is_of_world, values):
-        parameter_named(name)
+        key = parameter_named(name).name
         if not isinstance(world, Grid):
-            raise InputError(f"Only a grid has {name}, and this world is a graph.")
-        if name not in numbers_of(world):
-            raise InputError(f"This world has no cell for {excerpt(name)}.")
-        changes = with_key(changes, name, values[name])
+            raise InputError(f"Only a grid has {key}, and this world is a graph.")
+        if key not in numbers_of(world):
+            raise InputError(f"This world has no cell for {excerpt(key)}.")
+        changes = with_key(changes, key, values[name])
     return revised(world, changes)
 
 
@@ -160,5 +163,8 @@ def texts_of(values: Mapping[str, float], symbols: bool = True) -> list[str]:
 
 def labels_in(worlds: Sequence[World], each: Sequence[Settings], symbols: bool = True) -> list[str]:
     """For each agent, its method and whatever tells its settings and its world from the others."""
+    if any(world != worlds[0] for world in worlds):
+        # It follows from the world, so it is not what tells them apart.
+        each = [settings.but(alpha_hold=None) for settings in each]
     pairs = zip(labels_for(each, symbols), differing_numbers(worlds), strict=True)
     return [", ".join([label, *texts_of(numbers, symbols)]) for label, numbers in pairs]

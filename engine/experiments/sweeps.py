@@ -3,11 +3,14 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.charts.chart import Chart, Series, Style
-from engine.experiments.agents import caption_for, resolve_agents, timed
+from engine.core.measures import Measure
+from engine.experiments.agents import ResolvedAgent, caption_for, resolve_agents, timed
 from engine.experiments.averaging import (
     PER_EPISODE,
     Report,
@@ -18,66 +21,125 @@ from engine.experiments.averaging import (
     table_of,
 )
 from engine.experiments.lessons import Figure
-from engine.experiments.study import Result
-from engine.settings.labels import SYMBOLS
-from engine.settings.options import SETTINGS
+from engine.experiments.parameters import is_of_world, parameter_named, value_text
+from engine.experiments.study import Result, Study
 from engine.wording import counted
 from engine.worlds.world import World
 
 _INTERIM_EPISODES = 100
+_STEPS_AN_EPISODE = 100
+"""Where there are no episodes to count."""
+_CROWDED = 0.15
+"""Half of the values within this share of the x axis cannot be told apart."""
 
 
-def _at_value(figure: Figure, value: float) -> Figure:
-    """The figure whose agents were all given this value of the swept setting."""
-    swept = {figure.parameter: value}
-    return figure.but(agents=[a.but(settings=a.settings.but(**swept)) for a in figure.agents])
+class _Curve(NamedTuple):
+    """One line of a sweep, with a study for each of its points."""
+
+    agent: ResolvedAgent
+    label: str
+    style: Style
+    studies: list[Study]
+
+
+def values_of(figure: Figure) -> list[float]:
+    return sorted(set(figure.values))
+
+
+def at_value(figure: Figure, value: float) -> Figure:
+    """The mean curves whose agents were all given this value of the swept setting."""
+    agents = [agent.with_list(figure.parameter, [value]) for agent in figure.agents]
+    return figure.but(kind="curves", agents=agents)
+
+
+def _lasting(world: World, figure: Figure, episodes: int) -> Figure:
+    timing = figure.but(episodes=episodes, steps=None)
+    counts_steps = figure.steps or timed(resolve_agents(world, timing), timing)[1]
+    return timing.but(steps=episodes * _STEPS_AN_EPISODE) if counts_steps else timing
+
+
+def interim(world: World, figure: Figure) -> Figure:
+    """With the length of its short runs stated."""
+    return figure if figure.steps else _lasting(world, figure, figure.episodes or _INTERIM_EPISODES)
+
+
+def _curves(world: World, figure: Figure, suffix: str, style: Style) -> list[_Curve]:
+    at_values = [resolve_agents(world, at_value(figure, value)) for value in values_of(figure)]
+    return [
+        _Curve(agents[0], agents[0].label + suffix, style, studies_of(agents, figure, figure.runs))
+        for agents in zip(*at_values, strict=True)
+    ]
+
+
+def _runs_text(figure: Figure, studies: Sequence[Study]) -> str:
+    """Such as "100 runs of 10 episodes"."""
+    runs, study = counted(figure.runs, "run"), studies[0]
+    if study.steps:
+        return f"{runs} of {counted(study.steps, 'step')}"
+    if figure.parameter == "episodes":
+        return runs
+    unit = study.settings.algorithm.episode_word
+    return f"{runs} of {counted(study.settings.episodes or 0, unit)}"
+
+
+def _is_crowded(values: Sequence[float]) -> bool:
+    """As with 1, 2, 4 and so on to 512. The values are in order."""
+    middle, low, high = median(values), values[0], values[-1]
+    return min(middle - low, high - middle) < _CROWDED * (high - low)
+
+
+def _point(result: Result | None) -> tuple[float, float]:
+    """A count of episodes is taken at the end, and any other measure is averaged over the run."""
+    if result is None:
+        return np.nan, np.nan
+    (measure,), scale = result.study.measures, scale_of(result.study)
+    mean, margin = result.final(measure) if measure is Measure.EPISODES else result.overall(measure)
+    return scale * mean, scale * margin
+
+
+def _curves_and_caption(world: World, figure: Figure) -> tuple[list[_Curve], str]:
+    """Interim performance is the mean over a short run, and asymptotic that over a very long one."""
+    short = interim(world, figure)
+    if figure.asymptotic_runs:
+        long = _lasting(world, figure, figure.long_episodes).but(runs=figure.asymptotic_runs)
+        first = _curves(world, short, ", interim", Style.DOTTED)
+        second = _curves(world, long, ", asymptotic", Style.SOLID)
+        how_many = (
+            f"Interim: {_runs_text(short, first[0].studies)}; "
+            f"asymptotic: {_runs_text(long, second[0].studies)}"
+        )
+    else:
+        first, second = _curves(world, short, "", Style.SOLID), []
+        how_many = f"Each point is the mean over {_runs_text(short, first[0].studies)}"
+    agents, name = [curve.agent for curve in first], figure.parameter
+    caption = caption_for(agents, how_many, name)
+    if not (is_of_world(name) or any(name in agent.settings.in_effect for agent in agents)):
+        caption += f" {parameter_named(name).heading} makes no difference to these agents."
+    return first + second, caption
 
 
 def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event) -> Chart:
-    """Interim performance is the mean over a short run, and asymptotic that over a very long one."""
-    short = figure.episodes or _INTERIM_EPISODES
-    halves = [("interim", short, figure.runs, Style.DOTTED)]
-    if figure.long_runs:
-        halves.append(("asymptotic", figure.long_episodes, figure.long_runs, Style.SOLID))
-    lines, studies = [], []
-    for half, episodes, runs, style in halves:
-        timing = figure.but(episodes=episodes, steps=None)
-        endless = timed(resolve_agents(world, timing), timing)[1] is not None
-        timing = timing.but(steps=episodes * _INTERIM_EPISODES) if endless else timing
-        at_values = [resolve_agents(world, _at_value(timing, value)) for value in figure.values]
-        for number, agent in enumerate(resolve_agents(world, _at_value(timing, figure.values[0]))):
-            lines.append((agent, half, style))
-            studies += studies_of([agents[number] for agents in at_values], timing, runs)
-    (measure,), scale, count = studies[0].measures, scale_of(studies[0]), len(figure.values)
-    unit = "hundred steps" if studies[0].steps else f"{studies[0].settings.algorithm.episode_word}s"
-    how_many = "; ".join(
-        f"{h}: {counted(r, 'run')} of {e:,} {unit}" for h, e, r, _ in halves
-    ).capitalize()
-    symbol = SYMBOLS[figure.parameter]
-    caption = caption_for(
-        [line[0] for line in lines[: len(figure.agents)]], how_many, figure.parameter
-    )
+    curves, caption = _curves_and_caption(world, figure)
+    studies = [study for curve in curves for study in curve.studies]
+    parameter, values = parameter_named(figure.parameter), values_of(figure)
+    names = list(map(value_text, values)) if _is_crowded(values) else []
+    x = np.array(range(len(values)) if names else values, float)
 
     def draw(results: Sequence[Result | None]) -> Chart:
         series, rows = [], []
-        for number, (agent, half, style) in enumerate(lines):
-            own = results[number * count : (number + 1) * count]
-            points = scale * np.array([r.overall(measure) if r else (np.nan, np.nan) for r in own])
-            label, x = f"{agent.label}, {half}", np.array(figure.values)
-            series.append(
-                Series(label, agent.colour, x, points[:, 0], points[:, 1], style, agent.shade, True)
-            )
-            rows += [
-                ([label, v], [(m, e)])
-                for v, (m, e) in zip(figure.values, points.tolist(), strict=True)
-            ]
+        for number, (agent, label, style, _) in enumerate(curves):
+            points = list(map(_point, results[number * len(x) : (number + 1) * len(x)]))
+            means, margins = np.array(points).T
+            series.append(Series(label, agent.colour, x, means, margins, style, agent.shade, True))
+            rows += [([label, value], [point]) for value, point in zip(values, points, strict=True)]
         return replace(
-            table_of(["Agent", symbol, "Mean"], rows),
+            table_of(["Agent", parameter.symbol or parameter.title, "Mean"], rows),
             title=figure.title,
-            x_label=f"{SETTINGS[figure.parameter].title} {symbol}",
+            x_label=parameter.heading,
+            x_names=names,
             y_label=measured(studies),
             series=series,
-            trimmed=measure in PER_EPISODE,
+            trimmed=studies[0].measures[0] in PER_EPISODE,
             caption=caption,
         )
 

@@ -19,6 +19,7 @@ _FORMAT_1_SETTINGS = {
     *("alpha_schedule", "alpha_halving", "epsilon_schedule", "epsilon_halving", "target_epsilon"),
     *("exploring_starts", "evaluation_sweeps", "simulations", "horizon"),
 }
+_FORMAT_1_SWEPT = ("alpha", "epsilon", "gamma")
 _LONGEST_TYPED_IN_FORMAT_1 = 5000
 _NEW_WORLD_KEYS = {"wind_chance", "terminal", "states", "places"}
 
@@ -44,6 +45,11 @@ def _has_new_rules(world: Keys) -> bool:
     return "exit" in kinds
 
 
+def _has_new_comparisons(figure: Keys) -> bool:
+    has_lists = any("lists" in agent for agent in figure["agents"])
+    return has_lists or str(figure.get("parameter", "alpha")).lower() not in _FORMAT_1_SWEPT
+
+
 def _variations(keys: Keys) -> Iterator[Keys]:
     """The parts of a file that vary its `world` or its `settings`."""
     yield from keys.get("run", {}).get("events", [])
@@ -56,6 +62,8 @@ def format_needed(keys: Keys) -> int:
     """The oldest format that has all these keys of a file, so that an older TD Lab opens what it can."""
     lesson = keys.get("lesson", {})
     if "typed_with" in lesson or len(lesson.get("typed", "")) > _LONGEST_TYPED_IN_FORMAT_1:
+        return 2
+    if any(map(_has_new_comparisons, lesson.get("figures", []))):
         return 2
     if "inherited" in keys.get("run", {}):
         return 2

@@ -101,7 +101,7 @@ class FigureForm(QWidget):
     def refresh(self) -> None:
         figure = self.model.figure
         for name, control in self.controls.items():
-            value = getattr(figure, name)
+            value: Any = figure.asymptotic_runs if name == "long_runs" else getattr(figure, name)
             control.show_value(
                 " ".join(number_text(v).replace(",", "") for v in value)
                 if name in _LISTS

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.errors import InputError
-from engine.experiments.agents import one_run, precompile_for_figure
+from engine.experiments.agents import precompile_for_figure
+from engine.experiments.figures import one_run
 from engine.experiments.lessons import Lesson
 from engine.runs.run import Run
 from engine.worlds.world import World

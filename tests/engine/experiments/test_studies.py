@@ -7,8 +7,8 @@ import pytest
 import engine
 from engine import InputError, Measure, Run, Settings, compare, load_world
 from engine.errors import CancelledError
-from engine.experiments.agents import one_run, resolve_agents
-from engine.experiments.figures import chart_of
+from engine.experiments.agents import resolve_agents
+from engine.experiments.figures import chart_of, one_run
 from engine.experiments.lessons import Figure
 from engine.experiments.running import run_studies
 from engine.experiments.study import Study
