@@ -108,6 +108,8 @@ class Chart:
     """The episodes that its moving averages span, or 0 if it has nothing to smooth."""
     trimmed: bool = False
     """A few extreme early values may be left off the y axis."""
+    y_bounds: tuple[float, float] | None = None
+    """The y axis makes no room for values outside these."""
     pictures: Sequence[Pictured] = ()
     table: Sequence[Sequence[str]] = ()
     """For reading, with a heading row."""

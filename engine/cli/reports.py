@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from engine.charts.chart import measure_title
 from engine.core.measures import Measure
 from engine.experiments.parameters import differing_numbers
-from engine.experiments.study import Result, labels_of, lengths_text
+from engine.experiments.study import Result, labels_of, lengths_text, mean_text
 from engine.settings.labels import settings_line
 from engine.wording import counted, in_ascii, number, signed, with_margin
 from engine.worlds.grid import Grid, Kind
@@ -151,7 +151,7 @@ def result_text(result: Result, name: str) -> str:
     elif not method.sweeps:
         lines.append(f"Reward per step: {number(result.total_reward / result.steps)}")
     if episodes and Measure.RMS_ERROR in result.study.measures:
-        lines.append(f"RMS error at the end: {with_margin(*result.final(Measure.RMS_ERROR))}")
+        lines.append(f"RMS error at the end: {mean_text(*result.final(Measure.RMS_ERROR))}")
     lines.append(("First run: " if result.runs > 1 else "") + in_ascii(result.verdict.sentence))
     whose = " of the first run" if result.runs > 1 else ""
     heading = f"\n{'max Q' if method.learns_q else 'V'}{whose}:"
@@ -171,7 +171,7 @@ def _table_text(
     for label, result in zip(labels, results, strict=True):
         figures = (result.overall(measure), result.late(measure), result.final(measure))
         rate = number(result.total_reward / result.steps)
-        rows.append([label, *([with_margin(*f) for f in figures] if has_episodes else [rate])])
+        rows.append([label, *([mean_text(*f) for f in figures] if has_episodes else [rate])])
     intervals = ", with 95% intervals" if first.runs > 1 else ""
     return (
         f"{title} on {name}{intervals}: mean of {counted(first.runs, 'run')} of "

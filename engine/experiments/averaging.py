@@ -9,9 +9,9 @@ from engine.core.measures import Measure
 from engine.experiments.agents import ResolvedAgent, followed, timed
 from engine.experiments.comparing import measure_named
 from engine.experiments.lessons import Figure
+from engine.experiments.outliers import with_outliers_left_off
 from engine.experiments.running import StudyProgress, run_studies
-from engine.experiments.study import Result, Study
-from engine.wording import with_margin
+from engine.experiments.study import Result, Study, mean_text
 from engine.worlds.world import compile_world
 
 Report = Callable[[Chart], None]
@@ -80,7 +80,7 @@ def table_of(
             *(
                 [
                     *(f"{c:,}" if isinstance(c, int) else str(c) for c in cells),
-                    *(with_margin(*f) for f in figures),
+                    *(mean_text(*f) for f in figures),
                 ]
                 for cells, figures in rows
             ),
@@ -102,7 +102,10 @@ def filled_in(
     cancel: threading.Event,
     threads: int | None = None,
 ) -> Chart:
-    def partial(progress: StudyProgress) -> None:
-        report(replace(draw(progress.results), share=min(progress.share, 0.999)))
+    def chart_of(results: Sequence[Result | None]) -> Chart:
+        return with_outliers_left_off(draw(results), [result for result in results if result])
 
-    return draw(run_studies(studies, threads, partial, cancel))
+    def partial(progress: StudyProgress) -> None:
+        report(replace(chart_of(progress.results), share=min(progress.share, 0.999)))
+
+    return chart_of(run_studies(studies, threads, partial, cancel))

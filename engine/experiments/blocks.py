@@ -93,6 +93,13 @@ class PreparedStudy:
             probe = probe._replace(state=state, action=study.action)
         return probe
 
+    @property
+    def untrained_error(self) -> float:
+        """The RMS error of the initial values. With a change of world, the larger of the two."""
+        probes = [self._probe, self._switched[1]] if self._switched else [self._probe]
+        errors = [p.truth[np.isfinite(p.truth)] - self.task.settings.initial for p in probes]
+        return max((float(np.sqrt(np.mean(e**2))) for e in errors if e.size), default=np.nan)
+
     def machine(self, lanes: int = 1) -> Machine:
         """One that has compiled or loaded its loop."""
         machine = Machine(self._variant, self.task, self._probe, lanes)

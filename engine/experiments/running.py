@@ -49,12 +49,14 @@ def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -
             bool(done.status.settled),
             done.counts,
             nothing,
+            job.untrained_error,
         )
     shared = min(result.tallies.shape[1], done.tallies.shape[1])
     parts = [
         np.ascontiguousarray(t[:, :shared]).view(np.float64) for t in (result.tallies, done.tallies)
     ]
-    tallies = (parts[0] + parts[1]).view(TALLY)
+    with np.errstate(over="ignore", invalid="ignore"):  # Estimates may have diverged.
+        tallies = (parts[0] + parts[1]).view(TALLY)
     return replace(
         result,
         runs=result.runs + runs,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, Integers, Records
+from engine.arrays import Flags, Floats, Integers, Records
 from engine.core.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
 from engine.core.stopping import NEVER, StopAt
 from engine.errors import InputError
@@ -17,11 +17,12 @@ from engine.runs.state import ValueTables
 from engine.runs.verdicts import verdict_on
 from engine.settings.options import Settings
 from engine.tasks.preparing import truth_for
-from engine.wording import counted
+from engine.wording import counted, number, with_margin
 from engine.worlds.world import World
 
 MOST_RUNS = 10**7
 _WINDOWS = 200
+_LARGEST_IN_FULL = 1e13
 
 
 class WorldSwitch(NamedTuple):
@@ -73,7 +74,7 @@ class Estimate(NamedTuple):
 
 def estimate_from(tallies: Records, margins: bool = True) -> Estimate:
     runs, sums = tallies["runs"], tallies["sum"]
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
         mean = sums / runs
         if not margins or np.all(runs < 2):
             return Estimate(mean, np.full_like(mean, np.nan))
@@ -107,6 +108,8 @@ class Result:
     counts: Integers
     """How many episodes each point stands for. The points are those that every run reached."""
     tallies: Records
+    untrained_error: float
+    """The RMS error of the initial values, or NaN if that is not measured."""
 
     @cached_property
     def places(self) -> Integers:
@@ -123,13 +126,30 @@ class Result:
             raise InputError(f"These runs did not record '{measure.key}'. Add it to measures.")
         return self.tallies[self.study.measures.index(measure)]  # type: ignore[no-any-return]
 
-    def means(self, measure: Measure) -> Floats:
-        return estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)], False).mean
+    def _diverged(self, measure: Measure) -> Flags:
+        """By point: whether some run's estimates have left the numbers, there or before.
 
-    def curve(self, measure: Measure) -> Estimate:
-        return estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)])
+        Such a run drops out of the sums, and the mean of the rest would look far too good.
+        """
+        tallies = self._row(measure)[SUMMARIES:][: len(self.counts)]
+        if measure not in (Measure.RMS_ERROR, Measure.ESTIMATE):
+            return np.zeros(len(tallies), bool)
+        is_measured = measure is Measure.ESTIMATE or not np.isnan(self.untrained_error)
+        lost = is_measured & (tallies["runs"] < self.runs)
+        return np.logical_or.accumulate(lost | ~np.isfinite(tallies["sum"]))
+
+    def means(self, measure: Measure) -> Floats:
+        return self.curve(measure, margins=False).mean
+
+    def curve(self, measure: Measure, margins: bool = True) -> Estimate:
+        """Its mean is infinite from where a run diverged."""
+        mean, margin = estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)], margins)
+        diverged = self._diverged(measure)
+        return Estimate(np.where(diverged, np.inf, mean), np.where(diverged, np.nan, margin))
 
     def _summary(self, measure: Measure, which: int) -> tuple[float, float]:
+        if self._diverged(measure).any():
+            return np.inf, np.nan
         mean, margin = estimate_from(self._row(measure)[which : which + 1])
         return float(mean[0]), float(margin[0])
 
@@ -143,6 +163,13 @@ class Result:
 
     def final(self, measure: Measure) -> tuple[float, float]:
         return self._summary(measure, FINAL)
+
+
+def mean_text(mean: float, margin: float) -> str:
+    """For a table of results."""
+    if mean == np.inf:
+        return "diverged"
+    return number(mean, 2) if abs(mean) > _LARGEST_IN_FULL else with_margin(mean, margin)
 
 
 def lengths_text(results: Sequence[Result]) -> str:

@@ -39,7 +39,7 @@ def _end_of(line: Series, across: Range) -> tuple[float, float] | None:
     x, y = line.x[: len(line.y)], line.y
     if line.style is Style.BARS:
         return float(line.x[-1]), float(y.max())
-    shown = np.isfinite(y) & (x <= across[1])
+    shown = (np.isfinite(y) | np.isposinf(y)) & (x <= across[1])
     if not shown.any():
         return None
     x, y = x[shown], y[shown]
@@ -103,7 +103,7 @@ def placed(
 
     def end(label: Label) -> QPointF:
         at = to_pixels.map(QPointF(label.x, label.y if math.isfinite(label.y) else 0))
-        y = at.y() if math.isfinite(label.y) else column.bottom()
+        y = at.y() if math.isfinite(label.y) else column.top() if label.y > 0 else column.bottom()
         return QPointF(at.x(), min(max(y, column.top()), column.bottom()))
 
     words = column.adjusted(_LEAD + _SAMPLE, 0, 0, 1e4)

@@ -92,7 +92,7 @@ class Lines:
         markers.opts.update(
             symbol=symbol, size=(7 if hollow else 9) * self.weight, pen=pen, brush=QBrush(brush)
         )
-        markers.setData(x=x[known], y=y[known])
+        markers.setData(x=x[known], y=self._near(y[known]))
 
     def _add_series(self, line: Series) -> None:
         chart, x, y = self.chart, line.x, line.y
@@ -116,6 +116,9 @@ class Lines:
     def _add_margin(self, line: Series, margin: Floats, colour: QColor) -> None:
         """A band pale enough to read lines through, with error bars in the full colour."""
         known = np.isfinite(line.y + margin)
+        if bounds := self.chart.y_bounds:
+            # That of a value far off the axis would reach across the whole plot.
+            known &= (line.y >= bounds[0]) & (line.y <= bounds[1])
         if not known.any():
             return
         x, middle, margin = (_thinned(part[known]) for part in (line.x, line.y, margin))

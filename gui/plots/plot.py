@@ -10,7 +10,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene
 
-from engine.charts.chart import Chart, Mark
+from engine.charts.chart import Chart, Mark, Series
 from engine.notation.symbols import Role
 from gui import theme
 from gui.canvas import shapes
@@ -52,6 +52,8 @@ class _Notes(pyqtgraph.GraphicsObject):  # type: ignore[misc]
             for at in np.unique(np.round(to_pixels.m11() * stuck + to_pixels.dx())).tolist():
                 tick = QRectF(at - 1, area.bottom() - 6, 2, 6)
                 painter.fillRect(tick, colour_of(line, plot.chart, look))
+            if line.marked:
+                self._point_off_the_axis(painter, line, area)
         for mark in plot.chart.marks:
             if mark.upright and left <= mark.at <= right:
                 self._sign(painter, mark, across(mark.at), area)
@@ -65,6 +67,20 @@ class _Notes(pyqtgraph.GraphicsObject):  # type: ignore[misc]
                 shapes.path([(x - 6, area.top()), (x + 6, area.top()), (x, area.top() + 8)]), accent
             )
         labels.paint_labels(painter, plot.placed_labels(), look, plot.weight)
+
+    def _point_off_the_axis(self, painter: QPainter, line: Series, area: QRectF) -> None:
+        """An arrowhead at the edge, for each point that lies beyond it."""
+        plot = self._plot
+        low, high = plot.ranges[1]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for beyond, edge, inward in (
+            (line.y > high, area.top(), 7),
+            (line.y < low, area.bottom(), -7),
+        ):
+            for at in line.x[beyond].tolist():
+                x = plot.to_pixels.map(QPointF(at, 0)).x()
+                head = shapes.path([(x - 4, edge + inward), (x + 4, edge + inward), (x, edge)])
+                painter.fillPath(head, colour_of(line, plot.chart, plot.look))
 
     def _sign(self, painter: QPainter, mark: Mark, x: float, area: QRectF) -> None:
         look = self._plot.look

@@ -30,6 +30,8 @@ def y_range(chart: Chart, across: Range) -> Range:
             every.append(np.append(line.y, 0.0))
         elif line.ranged and line.x.size:
             shown = np.isfinite(line.y) & (line.x >= across[0]) & (line.x <= across[1])
+            if chart.y_bounds:
+                shown &= (line.y >= chart.y_bounds[0]) & (line.y <= chart.y_bounds[1])
             every.append(line.y[shown])
             if line.style is not Style.FAINT:
                 later.append(line.y[shown & (line.x > _EARLY * line.x[-1])])

@@ -167,3 +167,23 @@ def test_smoothing_is_chosen_above_the_curve(user):
     user.choose(timeline.smoothing.choice, "100")
     each, average = timeline.plot.chart.series[:2]
     assert average.y[-1] == pytest.approx(each.y[-100:].mean())
+
+
+def test_a_point_past_the_bounds_gets_an_arrowhead_and_leaves_the_axis_to_the_rest(plotted):
+    x, y = np.arange(4.0), np.array([0.2, 0.4, 1e30, np.inf])
+    line = Series("", "#d00000", x, y, margin=y * 2 * (y > 1), marked=True)
+    plot = plotted(Chart(series=[line], y_bounds=(0, 1)))
+    assert 0.4 < plot.ranges[1][1] < 0.5
+    screen = pixels(plot)
+
+    def inked(across, up):
+        at = plot.box.mapViewToScene(QPointF(across, up)).toPoint()
+        return count_of("#d00000", screen[at.y() : at.y() + 8, at.x() - 4 : at.x() + 5], 45) > 0
+
+    top = plot.ranges[1][1]
+    assert [inked(0, top), inked(2, top), inked(3, top), inked(2, 0.3)] == [
+        False,
+        True,
+        True,
+        False,
+    ]

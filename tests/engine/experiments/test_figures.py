@@ -140,3 +140,33 @@ def test_lists_and_new_sweeps_are_saved_in_format_2(saved, needed):
     lesson = Lesson(figures=[saved])
     text = world_text(CLIFF, lesson=lesson.given)
     assert (f"format = {needed}" in text, lesson_from(read_any(text).sections)) == (True, lesson)
+
+
+ACCUMULATING = {"method": "td-lambda", "eligibility": "accumulating", "lambda": 0.95}
+
+
+def test_runs_that_diverge_do_not_leave_a_mean_of_those_that_did_not():
+    settings = ACCUMULATING | {"alpha": 1.0, "episodes": 60}
+    (result,) = compare(WALK, runs=40, measures=["rms-error"], **settings)
+    means = result.means(Measure.RMS_ERROR)
+    first = np.argmax(np.isinf(means))
+    assert np.isfinite(means[:first]).all()
+    assert np.isposinf(means[first:]).all()
+    assert result.final(Measure.RMS_ERROR)[0] == np.inf
+
+
+def test_errors_that_run_away_are_left_off_the_axis_and_named_in_the_table():
+    keys = {"kind": "sweep", "measure": "rms-error", "runs": 20, "episodes": 60, "long_runs": 0}
+    chart = chart_of(WALK, figure(ACCUMULATING, values=[0.02, 0.1, 0.5, 1], **keys))
+    untrained = np.sqrt(np.mean((np.arange(-9, 10) / 10) ** 2))
+    assert chart.y_bounds == pytest.approx((0, 1.2 * untrained))
+    assert (chart.table[-1][-1], "off the axis" in chart.caption) == ("diverged", True)
+    assert max(len(row[-1]) for row in chart.table) < 20
+    assert chart_of(WALK, figure(ACCUMULATING, values=[0.02, 0.1], **keys)).y_bounds is None
+
+
+def test_one_dreadful_return_is_left_off_the_axis():
+    keys = {"kind": "sweep", "parameter": "rewards.cliff", "runs": 2, "long_runs": 0}
+    chart = chart_of(CLIFF, figure({}, values=[-1e6, -100, -50, -10], **keys))
+    dreadful, *others = chart.series[0].y
+    assert dreadful < chart.y_bounds[0] < min(others)
