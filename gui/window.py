@@ -101,7 +101,7 @@ class MainWindow(QMainWindow):
         add_help(self, menus)
         pages.add_buttons(self.viewing.world_buttons, self.running.timeline_buttons)
         pages.compare.card.typed_wanted.connect(self.teaching.show_homework)
-        pages.compare.agents.run_wanted.connect(self.teaching.open_run)
+        pages.compare.agents.runs.wanted.connect(self.teaching.open_run)
 
     def _refresh(self) -> None:
         snapshot, state = self.model.snapshot, self.document.current

@@ -56,7 +56,7 @@ class ResolvedAgent(NamedTuple):
 
 def _lists_in_effect(spec: AgentSpec, world: World, swept: str | None) -> dict[str, list[float]]:
     """A list is like a single value: it waits for a method that has its setting, and a sweep wins."""
-    in_effect = resolve(world, spec.settings).in_effect
+    in_effect = resolve(world, spec.settings).in_effect if spec.lists else []
     return {
         name: list(dict.fromkeys(values))
         for name, values in spec.lists.items()
@@ -64,28 +64,40 @@ def _lists_in_effect(spec: AgentSpec, world: World, swept: str | None) -> dict[s
     }
 
 
-def _unlisted(world: World, figure: Figure) -> list[ResolvedAgent]:
-    """An agent for each combination of each one's lists, as yet with only the settings that it states."""
-    shared, worlds = figure.world_in(world), []
-    for number, spec in enumerate(figure.agents, 1):
-        with errors_in(f"The own world of agent {number}"):
-            worlds.append(spec.world_from(shared))
-    lists = [
-        _lists_in_effect(spec, own, figure.swept)
-        for spec, own in zip(figure.agents, worlds, strict=True)
-    ]
-    if (count := sum(prod(map(len, own.values())) for own in lists)) > MOST_CURVES:
+def _curve_count(world: World, figure: Figure) -> int:
+    lists = (_lists_in_effect(spec, world, figure.swept) for spec in figure.agents)
+    return sum(prod(map(len, own.values())) for own in lists)
+
+
+def _check_room(curves: int) -> None:
+    if curves > MOST_CURVES:
         raise InputError(
-            f"The agents and their lists make {count:,} curves, and a figure has room for "
+            f"The agents and their lists make {curves:,} curves, and a figure has room for "
             f"{MOST_CURVES}. Give fewer values, or put one setting on the x axis with a sweep."
         )
+
+
+def check_growth(world: World, old: Figure, new: Figure) -> None:
+    """Refuse an edit that makes too many curves, unless it is a step towards fewer."""
+    shared = new.world_in(world)
+    if (curves := _curve_count(shared, new)) > _curve_count(shared, old):
+        _check_room(curves)
+
+
+def _unlisted(world: World, figure: Figure) -> list[ResolvedAgent]:
+    """An agent for each combination of each one's lists, as yet with only the settings that it states."""
+    shared = figure.world_in(world)
+    _check_room(_curve_count(shared, figure))
     agents = []
     for source, spec in enumerate(figure.agents):
-        for values in combinations(lists[source]):
-            own = with_numbers(worlds[source], values)
+        with errors_in(f"The own world of agent {source + 1}"):
+            own_world = spec.world_from(shared)
+        lists = _lists_in_effect(spec, shared, figure.swept)
+        for values in combinations(lists):
+            own = with_numbers(own_world, values)
             settings = spec.settings.but(episodes=spec.settings.episodes or figure.episodes)
             settings = settings.but(**without_numbers(values))
-            listed = {name: values[name] for name in values if len(lists[source][name]) > 1}
+            listed = {name: values[name] for name in values if len(lists[name]) > 1}
             switch = _switch(own, figure)
             agents.append(ResolvedAgent(spec.label, own, settings, None, switch, source, listed))
     return agents

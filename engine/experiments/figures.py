@@ -1,11 +1,11 @@
 """Computing a figure of any kind, or one of the runs behind it."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from engine.charts.chart import Chart
 from engine.experiments import curves, diagnostics, sweeps
-from engine.experiments.agents import ResolvedAgent, resolve_agents, run_of, timed
+from engine.experiments.agents import resolve_agents, run_of, timed
 from engine.experiments.averaging import Report
 from engine.experiments.lessons import Figure
 from engine.runs.run import Run
@@ -30,14 +30,18 @@ def chart_of(
     return _KINDS[figure.kind](world, figure, report, cancel or threading.Event())
 
 
-def agents_behind(world: World, figure: Figure) -> list[ResolvedAgent]:
-    """Those whose runs a figure averages: one for each curve or, in a sweep, for each point."""
+def agents_behind(world: World, figure: Figure) -> list[tuple[int, Mapping[str, float]]]:
+    """Those whose runs a figure averages: one for each curve or, in a sweep, for each point.
+
+    Each is the number of one of the figure's agents, with its values from the lists and the x axis.
+    """
+    agents = resolve_agents(world, figure)
     if figure.swept is None:
-        return resolve_agents(world, figure)
+        return [(agent.source, agent.listed) for agent in agents]
     return [
-        agent._replace(listed={**agent.listed, figure.swept: value})
+        (agent.source, {**agent.listed, figure.swept: value})
         for value in sweeps.values_of(figure)
-        for agent in resolve_agents(world, sweeps.at_value(figure, value))
+        for agent in agents
     ]
 
 

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, field_validator
 import assets
 from engine.errors import suggestion
 from engine.experiments.comparing import measure_named
-from engine.experiments.parameters import parameter_named
+from engine.experiments.parameters import MOST_VALUES, check_values, parameter_named, values_to_try
 from engine.files.reading import built_in_worlds, load_world
 from engine.files.revisions import dotted, revised
 from engine.methods.common.settings import Positive
@@ -21,7 +21,7 @@ MOST_AGENTS = 12
 _USUAL_LONG_RUNS = 4
 FigureKind = Literal["curves", "sweep", "worlds", "estimates", "targets"]
 Values = Annotated[
-    list[Annotated[float, AfterValidator(whole)]], Field(min_length=1, max_length=50)
+    list[Annotated[float, AfterValidator(whole)]], Field(min_length=1, max_length=MOST_VALUES)
 ]
 Runs = Annotated[Whole, Field(ge=1, le=1_000_000)]
 Text = Annotated[str, Field(max_length=5000)]
@@ -46,6 +46,7 @@ class AgentSpec(Checked):
 
     def with_list(self, name: str, values: Sequence[object] | None) -> "AgentSpec":
         """None takes that list away."""
+        check_values(name, values or ())
         lists = {**self.lists, name: values}
         return self.but(lists={key: list(each) for key, each in lists.items() if each} or None)
 
@@ -121,6 +122,11 @@ class Figure(Checked):
     def side_by_side(self) -> "Figure":
         """Its agents as they run live: in the world on show, with their returns on one plot."""
         return self.but(built_in=None, kind=None, measure=None)
+
+    def with_values(self, values: Sequence[object] | None) -> "Figure":
+        """Other values for its x axis. None gives some usual ones."""
+        check_values(self.parameter, values or ())
+        return self.but(values=values or values_to_try(self.parameter, None))
 
     def world_in(self, world: World) -> World:
         """The world that its agents start from."""

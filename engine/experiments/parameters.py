@@ -1,10 +1,12 @@
 """The numbers, of an agent or of its world, that can be swept or given a list of values."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple, get_args
 
 from engine.errors import InputError, excerpt, suggestion
 from engine.files.revisions import revised, with_key
+from engine.files.schema import GridFile
 from engine.settings.labels import labels_for
 from engine.settings.options import SETTINGS, Settings
 from engine.validation import tidy_name
@@ -12,6 +14,7 @@ from engine.wording import number
 from engine.worlds.grid import Grid, Kind, Rewards
 from engine.worlds.world import World
 
+MOST_VALUES = 50
 _WORLD_KEYS = ("slip", "wind_chance", "rewards", "cells")
 _SHARES = (0.1, 0.3, 0.5, 0.7, 0.9)
 
@@ -38,16 +41,6 @@ class Parameter(NamedTuple):
             words = self.title[0].lower() + self.title[1:]
         name = self.symbol if symbols and self.symbol else words
         return f"{name} = {', '.join(map(value_text, values))}"
-
-    def values_near(self, value: float | None) -> list[float]:
-        """Some that are worth a first try, where it now has that value."""
-        if self.is_share:
-            return list(_SHARES)
-        if not value:
-            return [0, 1, 2, 5, 10]
-        if self.is_whole:
-            return sorted({max(value // 4, 1), max(value // 2, 1), value, 2 * value, 4 * value})
-        return sorted(value * factor for factor in (0.25, 0.5, 1, 2, 4))
 
 
 def value_text(value: float) -> str:
@@ -124,6 +117,33 @@ def parameter_named(name: str) -> Parameter:
     rewards = (f"rewards.{kind}" for kind in Rewards.model_fields)
     known = [*AGENT_PARAMETERS, "slip", "wind_chance", *rewards]
     raise InputError(f"There is no numeric setting {excerpt(name)}. {suggestion(name, known)}")
+
+
+def check_values(name: str, values: Sequence[object]) -> None:
+    """Raise an InputError unless they will do as a list for that parameter, in a world that has it."""
+    if len(values) > MOST_VALUES:
+        raise InputError(f"Give {name} at most {MOST_VALUES} values, not {len(values):,}.")
+    for value in values:
+        if is_of_world(name):
+            GridFile.check(with_key({"map": "S"}, name, value))
+        else:
+            Settings(**{name: value})
+
+
+def values_to_try(name: str, value: float | None) -> list[float]:
+    """For a first sweep of a parameter that now has this value."""
+    parameter = parameter_named(name)
+    if parameter.is_share:
+        return list(_SHARES)
+    near: list[float] = [0, 0.1, 0.2, 0.5, 1, 2, 5]
+    if value:
+        near = [value * factor for factor in (0.25, 0.5, 1, 2, 4)]
+    allowed = []
+    for each in sorted(set(map(round, near)) if parameter.is_whole else near):
+        with suppress(InputError):
+            check_values(name, [each])
+            allowed.append(each)
+    return allowed
 
 
 def with_numbers(world: World, values: Mapping[str, Any]) -> World:

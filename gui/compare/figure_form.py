@@ -1,16 +1,24 @@
 """What a figure shows: its kind, its measure, and how many runs of what length."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from engine.charts.chart import MEASURE_TITLES
 from engine.errors import InputError
+from engine.experiments.agents import ResolvedAgent
 from engine.experiments.lessons import Figure
-from engine.settings.labels import SYMBOLS
+from engine.experiments.parameters import (
+    AGENT_PARAMETERS,
+    numbers_in_effect,
+    numbers_of,
+    parameter_named,
+    values_to_try,
+)
 from gui.model.window_model import WindowModel
 from gui.widgets.actions import sweep_words
-from gui.widgets.fields import Choice, NumberField, TextField, number_text, parse_number
+from gui.widgets.fields import Choice, NumberField, TextField, list_text, parse_numbers
 from gui.widgets.layouts import column, form, retitle
 from gui.widgets.text import Complaint
 
@@ -38,9 +46,7 @@ def _controls() -> dict[str, Any]:
         ),
         "action": TextField("Action", "An action's name, such as up or left.", "the first"),
         "parameter": Choice(
-            "Sweep over",
-            "The setting on the x axis.",
-            {n: f"{n} {SYMBOLS[n]}" for n in ("alpha", "epsilon", "gamma")},
+            "Sweep over", "The number on the x axis: the agents', or their world's."
         ),
         "values": TextField("Values", "The values to try, with spaces between them."),
         "after": TextField(
@@ -63,13 +69,30 @@ def _controls() -> dict[str, Any]:
 def _in_use(figure: Figure) -> set[str]:
     follows = {"estimate": {"state"}, "choice": {"state", "action"}}.get(figure.measure, set())
     averaged = {"measure", "runs", "episodes", *follows}
+    long = {"long_runs", "long_episodes"} if figure.asymptotic_runs else {"long_runs"}
     return {"title", "kind"} | {
         "curves": averaged | {"steps"},
-        "sweep": averaged | {"parameter", "values", "long_runs", "long_episodes"},
+        "sweep": averaged | {"parameter", "values", "steps"} | long,
         "worlds": {"episodes", "steps"},
         "estimates": {"after"},
         "targets": {"state", "episodes"},
     }[figure.kind]
+
+
+def _sweepable(agents: Sequence[ResolvedAgent]) -> list[str]:
+    """The numbers that make a difference to any of them."""
+    in_effect = {name for agent in agents for name in agent.settings.in_effect}
+    names = [name for name in AGENT_PARAMETERS if name in in_effect]
+    return names + numbers_in_effect(agents[0].world)
+
+
+def _swept_over(figure: Figure, name: str, agents: Sequence[ResolvedAgent]) -> Figure:
+    """With values to suit that parameter: an agent's list of them, or some near its own."""
+    if name == figure.parameter:
+        return figure
+    listed = next((agent.lists[name] for agent in figure.agents if name in agent.lists), None)
+    own = (dict(agents[0].settings) | numbers_of(agents[0].world)).get(name)
+    return figure.but(parameter=name, values=listed or values_to_try(name, own))
 
 
 class FigureForm(QWidget):
@@ -79,6 +102,7 @@ class FigureForm(QWidget):
         super().__init__()
         self.model, self.controls, self.complaint = model, _controls(), Complaint()
         self._form = form()
+        self._agents: Sequence[ResolvedAgent] = []
         for name, control in self.controls.items():
             self._form.addRow(control.accessibleName(), control)
             control.entered.connect(lambda value, name=name: self._enter(name, value))
@@ -91,34 +115,43 @@ class FigureForm(QWidget):
         }
         self.setLayout(column(self._form, self.complaint))
 
-    def show_words(self, sweeps: bool) -> None:
+    def show_agents(self, agents: Sequence[ResolvedAgent]) -> None:
         """Where all the agents sweep, lengths are counted in sweeps."""
+        self._agents = agents
+        sweeps = all(agent.settings.algorithm.sweeps for agent in agents)
         for name, words in self._words.items():
             retitle(
                 self._form, self.controls[name], *(map(sweep_words, words) if sweeps else words)
             )
+        names = [*_sweepable(agents), self.model.figure.parameter]
+        self.controls["parameter"].offer({name: parameter_named(name).heading for name in names})
+        self.complaint.say("")
+        self._show_figure()
 
-    def refresh(self) -> None:
+    def _show_figure(self) -> None:
         figure = self.model.figure
         for name, control in self.controls.items():
             value: Any = figure.asymptotic_runs if name == "long_runs" else getattr(figure, name)
-            control.show_value(
-                " ".join(number_text(v).replace(",", "") for v in value)
-                if name in _LISTS
-                else value
-            )
+            control.show_value(list_text(value) if name in _LISTS else value)
             self._form.setRowVisible(control, name in _in_use(figure))
 
-    def _enter(self, name: str, value: Any) -> None:
-        if name in _LISTS and value:
-            parts = value.replace(";", " ").replace(", ", " ").split()
-            value = [parse_number(part) for part in (parts if len(parts) > 1 else value.split(","))]
+    def _changed(self, figure: Figure, name: str, value: Any) -> Figure:
+        if name == "parameter":
+            return _swept_over(figure, value, self._agents)
+        if name == "values":
+            is_whole = parameter_named(figure.parameter).is_whole
+            return figure.with_values(value and parse_numbers(value, is_whole))
+        if name == "after":
+            return figure.but(after=value and parse_numbers(value, whole=True))
         # A length in steps replaces one in episodes.
         outdated = {"episodes": "steps", "steps": "episodes"}
         changes = {name: value} | ({outdated[name]: None} if name in outdated and value else {})
+        return figure.but(**changes)
+
+    def _enter(self, name: str, value: Any) -> None:
         try:
-            self.model.edit_figure("Figure", lambda figure: figure.but(**changes))
+            self.model.edit_figure("Figure", lambda figure: self._changed(figure, name, value))
             self.complaint.say("")
         except InputError as error:
             self.complaint.say(str(error))
-        self.refresh()
+        self._show_figure()

@@ -21,8 +21,6 @@ class ComparePanel(QWidget):
 
     def refresh(self, with_figure: bool) -> None:
         self._figure_part.setVisible(with_figure)
-        self.agents.opening.setVisible(with_figure)
         self.card.show_lesson(self.model.document.state.lesson)
-        self.figure_form.refresh()
         self.agents.refresh(with_figure)
-        self.figure_form.show_words(all(p.settings.algorithm.sweeps for p in self.agents.resolved))
+        self.figure_form.show_agents(self.agents.resolved)

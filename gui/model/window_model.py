@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from engine.experiments.agents import check_growth
 from engine.experiments.lessons import Figure
 from engine.runner.runner import Runner
 from engine.runner.snapshot import Snapshot
@@ -91,7 +92,11 @@ class WindowModel(QObject):
     def edit_figure(
         self, text: str, change: Callable[[Figure], Figure], gesture: int | None = None
     ) -> None:
-        lesson = self.document.state.lesson.with_figure(self.figure_number, change(self.figure))
+        """Raises an InputError rather than give a figure more curves than it has room for."""
+        world, changed = self.document.current.whole_world, change(self.figure)
+        if changed.agents != self.figure.agents:
+            check_growth(world, self.figure, changed)
+        lesson = self.document.state.lesson.with_figure(self.figure_number, changed)
         self.document.annotate(text, lambda state: replace(state, lesson=lesson), gesture)
 
     # Keeping in step

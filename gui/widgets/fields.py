@@ -1,7 +1,7 @@
 """Controls for one value. Each can be shown a value without reporting that as the user's."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -17,11 +17,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.experiments.parameters import value_text
 from gui.model.document import new_number
 from gui.widgets.layouts import row
 from gui.widgets.text import explain
 
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_LISTS = "Type several values, with spaces between them, for a curve each."
 
 
 def parse_number(text: str) -> object:
@@ -33,6 +35,24 @@ def parse_number(text: str) -> object:
         with suppress(ValueError, ZeroDivisionError):
             return read(tidy)
     return text.strip() or None
+
+
+def parse_numbers(text: str, whole: bool = False) -> list[object]:
+    """A list such as `1, 2 4;8`. A comma is a separator unless it can be part of one number."""
+    numbers: list[object] = []
+    for part in re.split(r"[;\s]+", text):
+        part = part.strip(",")
+        one = parse_number(part)
+        is_several = isinstance(one, str) or (whole and isinstance(one, float))
+        if is_several:
+            numbers += map(parse_number, filter(None, part.split(",")))
+        elif part:
+            numbers.append(one)
+    return numbers
+
+
+def list_text(values: Sequence[float]) -> str:
+    return ", ".join(map(value_text, values))
 
 
 def number_text(value: object) -> str:
@@ -69,18 +89,43 @@ class TextField(QLineEdit):
 
 
 class NumberField(TextField):
-    """A text field whose value is a number, where the text is one."""
+    """A text field whose value is a number, where the text is one. It can be made to take lists."""
+
+    def __init__(self, name: str, tooltip: str, blank: str = "") -> None:
+        super().__init__(name, tooltip, blank)
+        self._takes_lists = self._is_whole = False
+        self._single: object = None
+        self._listed = ""
+
+    def take_lists(self, whole: bool) -> None:
+        """From now on its value is a list where several numbers are typed."""
+        self._takes_lists, self._is_whole = True, whole
+        tooltip = f"{self.accessibleDescription()} {_LISTS}"
+        explain(self, self.accessibleName(), tooltip)
 
     def value(self) -> Any:
-        return parse_number(self.text())
+        if not self._takes_lists:
+            return parse_number(self.text())
+        numbers = parse_numbers(self.text(), self._is_whole)
+        return numbers if len(numbers) > 1 else next(iter(numbers), None)
+
+    def show_value(self, value: object) -> None:
+        self._single = value
+        super().show_value(self._listed or value)
+
+    def show_list(self, values: Sequence[float]) -> None:
+        """In place of its single value, unless there are none."""
+        self._listed = list_text(values)
+        self.show_value(self._single)
 
     def event(self, event: QEvent) -> bool:
-        """Space, and Undo once the number is entered, are left to the window."""
+        """Space unless a list is being typed, and Undo once the number is entered, are the window's."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             undoes = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
                 QKeySequence.StandardKey.Redo
             )
-            if event.key() == Qt.Key.Key_Space or (undoes and not self.isModified()):
+            runs = event.key() == Qt.Key.Key_Space and not (self._takes_lists and self.isModified())
+            if runs or (undoes and not self.isModified()):
                 self._finish()
                 event.ignore()
                 return True
@@ -127,6 +172,16 @@ class ShareField(QWidget):
         self.slider.blockSignals(True)
         self.slider.setValue(round(100 * value))
         self.slider.blockSignals(False)
+
+    def take_lists(self, whole: bool) -> None:
+        self.field.take_lists(whole)
+
+    def show_list(self, values: Sequence[float]) -> None:
+        """A list takes the slider's room."""
+        self.field.show_list(values)
+        self.slider.setHidden(bool(values))
+        across = QSizePolicy.Policy.Expanding if values else QSizePolicy.Policy.Fixed
+        self.field.setSizePolicy(across, QSizePolicy.Policy.Fixed)
 
 
 class Choice(QComboBox):

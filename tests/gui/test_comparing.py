@@ -34,8 +34,9 @@ def chart(user):
 def test_side_by_side_under_one_control_bar(user):
     user.command("Side by side")
     agents = user.pages.compare.agents
-    for _ in range(2):
+    for method in list(METHODS.values())[2:4]:
         QTest.mouseClick(agents.adder, LEFT)
+        user.choose(agents.form.controls["method"], method.title)
     user.type_into(agents.form.controls["alpha"].field, "0.3")
     user.settle()
     view = user.pages.views[1]
@@ -64,7 +65,7 @@ def test_the_figure_follows_a_wall_and_any_of_its_runs_can_be_opened(user):
     QTest.mouseClick(user.pages.figures.as_table, LEFT)
     assert "±" in user.pages.figures.table.item(1, 4).text()
 
-    user.pages.compare.agents.run_wanted.emit(0, 42)
+    user.pages.compare.agents.runs.wanted.emit(0, 42)
     user.wait(lambda: user.window.model.view_state.page is Page.LEARN)
     user.settle()
     alone = Run(user.world, Settings(method="sarsa", alpha=0.5), index=42)
@@ -87,15 +88,15 @@ def test_a_sweep_from_the_form(user):
     user.command("Figures")
     controls = user.pages.compare.figure_form.controls
     user.choose(controls["kind"], "A sweep over one setting")
-    user.choose(controls["parameter"], "epsilon ε")
+    user.choose(controls["parameter"], "Exploration ε")
     user.type_into(controls["values"], "0, 0.2")
     assert [(line.label, line.x.tolist()) for line in chart(user).series[::2]] == [
         ("SARSA, interim", [0, 0.2]),
         ("SARSA, asymptotic", [0, 0.2]),
     ]
     user.type_into(controls["values"], "0 7")
-    chart(user)
-    assert "epsilon must be" in user.pages.figures.complaint.message
+    assert "epsilon must be" in user.pages.compare.figure_form.complaint.message
+    assert controls["values"].text() == "0, 0.2"
 
 
 @pytest.mark.parametrize("path", engine.built_in_lessons(), ids=lambda path: path.stem)
@@ -267,7 +268,7 @@ def test_opening_a_run_under_learn_leaves_the_lesson_alone(user, tmp_path):
     path.write_bytes(engine.built_in_lessons()[7].read_bytes())
     user.window.opener.open(path)
     own, curves = user.world, [line.y.tolist() for line in chart(user).series]
-    user.pages.compare.agents.run_wanted.emit(2, 0)
+    user.pages.compare.agents.runs.wanted.emit(2, 0)
     user.wait(lambda: user.window.model.view_state.page is Page.LEARN)
     user.drag((0, 0), tool="Wall")
     assert (user.world.moves, user.world.gusts, user.document.is_modified) == ("king", True, False)

@@ -85,7 +85,7 @@ def test_a_sweep_of_the_world_and_the_run_behind_one_of_its_points():
     keys = {"kind": "sweep", "parameter": "rewards.step", "values": [-1, -2], "runs": 1}
     swept = listing("sarsa", {"epsilon": [0.1, 0.3]}, **keys)
     chart = chart_of(CLIFF, swept)
-    assert agents_behind(CLIFF, swept)[1].listed == {"epsilon": 0.3, "rewards.step": -2}
+    assert agents_behind(CLIFF, swept)[1] == (0, {"epsilon": 0.3, "rewards.step": -2})
     run = one_run(CLIFF, swept, 1, 0, lambda: None)
     assert (chart.x_label, run.world.rewards.step, run.episodes) == ("Step reward", -2, 100)
     assert chart.series[1].y[0] == pytest.approx(run.curve.points("discounted").mean.mean())
