@@ -29,7 +29,7 @@ def _names_in(text: str | None) -> list[str]:
 class GraphForm(QWidget):
     """With γ too, since a table of transitions comes with one."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, with_gamma: bool = True) -> None:
         super().__init__()
         self.document, self.complaint = document, Complaint()
         self.table = TransitionTable(document)
@@ -51,6 +51,7 @@ class GraphForm(QWidget):
         self.gamma = NumberField("Discount γ", "The same as under Agent.")
         self.gamma.entered.connect(self._discount)
         fields.addRow("Discount γ", self.gamma)
+        fields.setRowVisible(self.gamma, with_gamma)
         document.changed.connect(self._show_gamma)
         self.paste = button(
             "Paste Rows",

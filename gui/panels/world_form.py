@@ -101,7 +101,8 @@ class QuickRules(QWidget):
 class WorldForm(QWidget):
     """The World tab."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, rules_only: bool = False) -> None:
+        """`rules_only` leaves out the name, and all that sets γ."""
         super().__init__()
         self.document, self.complaint = document, Complaint()
         self.name = TextField("Name", "Shown in the title and on exports.")
@@ -136,13 +137,15 @@ class WorldForm(QWidget):
         self._on(self.wind_chance, "Wind chance", edits.with_wind_chance)
         top, rules = form(), form()
         top.addRow("Name", self.name)
+        top.setRowVisible(self.name, not rules_only)
         rules.addRow("Rows × columns", row(self.rows, QLabel("×"), self.columns))
         rules.addRow("Moves", self.moves)
         rules.addRow("Slip", self.slip)
         rules.addRow("Wind chance", self.wind_chance)
         rules.addRow("", self.gusts)
         rules.addRow(rule())
-        rules.addRow(row(*(self._preset_button(title, *rest) for title, rest in PRESETS.items())))
+        if not rules_only:
+            rules.addRow(row(*(self._preset_button(name, *rest) for name, rest in PRESETS.items())))
         for name, field in self.rewards.items():
             self._on(
                 field,
@@ -151,7 +154,7 @@ class WorldForm(QWidget):
             )
             rules.addRow(f"{name.capitalize()} reward", field)
         self.grid_only = boxed(rules)
-        self.graph_only = GraphForm(document)
+        self.graph_only = GraphForm(document, with_gamma=not rules_only)
         parts = column(top, self.grid_only, self.graph_only, self.complaint, None, margin=8)
         parts.setStretchFactor(self.graph_only, 1000)
         self.setLayout(column(scrolling(parts)))
