@@ -159,14 +159,21 @@ def resolve_agents(world: World, figure: Figure) -> list[ResolvedAgent]:
     ]
 
 
+def steps_of(agents: Sequence[ResolvedAgent], figure: Figure) -> int | None:
+    """How many steps they run for, unless their runs are counted in episodes."""
+    if figure.steps or measure_named(figure.measure) is Measure.EPISODES:
+        return figure.steps or CONTINUING_STEPS
+    if not all(has_episodes(compile_world(agent.world), agent.settings) for agent in agents):
+        return CONTINUING_STEPS
+    return None
+
+
 def timed(
     agents: Sequence[ResolvedAgent], figure: Figure
 ) -> tuple[list[ResolvedAgent], int | None]:
     """The agents with a common count of episodes, or else the count of steps that they run for."""
-    if figure.steps or measure_named(figure.measure) is Measure.EPISODES:
-        return list(agents), figure.steps or CONTINUING_STEPS
-    if not all(has_episodes(compile_world(agent.world), agent.settings) for agent in agents):
-        return list(agents), CONTINUING_STEPS
+    if steps := steps_of(agents, figure):
+        return list(agents), steps
     each = equally_long(
         [agent.world for agent in agents],
         [agent.settings for agent in agents],

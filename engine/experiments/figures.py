@@ -54,3 +54,11 @@ def one_run(
         figure = sweeps.at_value(sweeps.interim(world, figure), sweeps.values_of(figure)[place])
     agents, steps = timed(resolve_agents(world, figure), figure)
     return run_of(agents[number], steps, index, check)
+
+
+def run_length(world: World, figure: Figure) -> int:
+    """The steps or episodes of its runs. It is 0 where all the agents stop by themselves."""
+    if figure.swept is not None:
+        figure = sweeps.interim(world, figure)
+    agents, steps = timed(resolve_agents(world, figure), figure)
+    return steps or max(agent.settings.episodes or 0 for agent in agents)

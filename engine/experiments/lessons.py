@@ -111,6 +111,11 @@ class Figure(Checked):
         return self.parameter if self.kind == "sweep" else None
 
     @property
+    def can_change_world(self) -> bool:
+        """Whether its kind takes notice of `change`."""
+        return self.kind in ("curves", "sweep", "worlds")
+
+    @property
     def asymptotic_runs(self) -> int:
         """By default a sweep that is crossed with a list has none, which would double its curves."""
         if self.long_runs is not None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.charts.chart import Chart, Series, Style
 from engine.core.measures import Measure
-from engine.experiments.agents import ResolvedAgent, caption_for, resolve_agents, timed
+from engine.experiments.agents import ResolvedAgent, caption_for, resolve_agents, steps_of
 from engine.experiments.averaging import (
     PER_EPISODE,
     Report,
@@ -54,7 +54,7 @@ def at_value(figure: Figure, value: float) -> Figure:
 
 def _lasting(world: World, figure: Figure, episodes: int) -> Figure:
     timing = figure.but(episodes=episodes, steps=None)
-    counts_steps = figure.steps or timed(resolve_agents(world, timing), timing)[1]
+    counts_steps = figure.steps or steps_of(resolve_agents(world, timing), timing)
     return timing.but(steps=episodes * _STEPS_AN_EPISODE) if counts_steps else timing
 
 
@@ -111,6 +111,9 @@ def _curves_and_caption(world: World, figure: Figure) -> tuple[list[_Curve], str
     else:
         first, second = _curves(world, short, "", Style.SOLID), []
         how_many = f"Each point is the mean over {_runs_text(short, first[0].studies)}"
+    if change := figure.change:
+        unit = "step" if first[0].studies[0].steps else "episode"
+        how_many += f". The world changes after {counted(change.after, unit)}"
     agents, name = [curve.agent for curve in first], figure.parameter
     caption = caption_for(agents, how_many, name)
     if not (is_of_world(name) or any(name in agent.settings.in_effect for agent in agents)):

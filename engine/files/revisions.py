@@ -51,6 +51,21 @@ def revised(world: World, changes: Mapping[str, Any]) -> World:
     return replace(world_from(_revised(describe(world), changes)), source=world.source)
 
 
+def changes_between(old: World, new: World) -> dict[str, Any]:
+    """What `revised` needs to give the old world the new one's layout and rules."""
+
+    def rules(world: World) -> dict[str, Any]:
+        # With its tables stated, one that is emptied loses its keys singly and not as a whole.
+        described: dict[str, Any] = {"rewards": {}, "cells": {}} | describe(
+            world.with_notes_of(old)
+        )
+        del described["format"]
+        return described
+
+    changes: dict[str, Any] = revision(rules(old), rules(new))
+    return changes
+
+
 def dotted(table: Mapping[str, Any]) -> dict[str, Any]:
     """The values of a table and of those inside it, under keys such as `rewards.step`."""
     flat: dict[str, Any] = {}

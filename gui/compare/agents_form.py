@@ -16,6 +16,7 @@ from engine.settings.options import SETTINGS
 from engine.worlds import edits
 from gui import icons
 from gui.canvas import shapes
+from gui.compare.own_world_form import OwnWorldForm
 from gui.compare.run_picker import RunPicker
 from gui.model.comparison import MOST_SHOWN
 from gui.model.window_model import WindowModel
@@ -68,7 +69,7 @@ class AgentsForm(QWidget):
         self._numeric = {n: c for n, c in self.form.controls.items() if n in AGENT_PARAMETERS}
         for name, control in self._numeric.items():
             control.take_lists(AGENT_PARAMETERS[name].is_whole)
-        self.own_world = Note(muted=True)
+        self.own_world = OwnWorldForm(model, self._change)
         self.runs = RunPicker(model)
         heading = row(QLabel("<b>Agents</b>"), None, self.adder, self.remover)
         parts = self.list, self.complaint, self.hint, self.form, self.own_world, self.runs
@@ -105,7 +106,7 @@ class AgentsForm(QWidget):
         if not with_figure and len(self.resolved) > MOST_SHOWN:
             return f"The first {MOST_SHOWN} of {len(self.resolved)} run here. Figures has them all."
         if not any(agent.listed for agent in self.resolved):
-            return "Any number can be a list: 0.1 0.5 0.9"
+            return "A number below can be a list, as in 0.1 0.5 0.9."
         return ""
 
     def _fill_list(self) -> None:
@@ -133,9 +134,8 @@ class AgentsForm(QWidget):
         self.form.show_settings(self._curves_of(self.picked)[0].settings)
         for name, control in self._numeric.items():
             control.show_list(figure.values if name == figure.swept else agent.lists.get(name, ()))
-        self.own_world.say(
-            f"Its world has its own {' and '.join(agent.world)}." if agent.world else ""
-        )
+        shared = figure.world_in(self.model.document.current.whole_world)
+        self.own_world.show_agent(agent, shared, figure.swept)
         if not self.runs.isHidden():
             self.runs.follow(self.picked)
 

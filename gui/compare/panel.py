@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from gui.compare.agents_form import AgentsForm
+from gui.compare.change_form import ChangeForm
 from gui.compare.figure_form import FigureForm
 from gui.lessons.card import Card
 from gui.model.window_model import WindowModel
@@ -16,7 +17,8 @@ class ComparePanel(QWidget):
         super().__init__()
         self.model = model
         self.card, self.figure_form, self.agents = Card(), FigureForm(model), AgentsForm(model)
-        self._figure_part = boxed(column(self.card, self.figure_form, rule()))
+        self.change = ChangeForm(model)
+        self._figure_part = boxed(column(self.card, self.figure_form, self.change, rule()))
         self.setLayout(column(scrolling(column(self._figure_part, self.agents, None, margin=8))))
 
     def refresh(self, with_figure: bool) -> None:
@@ -24,3 +26,4 @@ class ComparePanel(QWidget):
         self.card.show_lesson(self.model.document.state.lesson)
         self.agents.refresh(with_figure)
         self.figure_form.show_agents(self.agents.resolved)
+        self.change.refresh(self.agents.resolved)

@@ -11,6 +11,7 @@ from engine import InputError, Settings, load_world, save_world
 from engine.experiments.lessons import AgentSpec, lesson_from
 from engine.export.csv import write_csv
 from engine.files.reading import open_world, read_any
+from engine.files.revisions import changes_between, revised
 from engine.files.writing import world_text
 from engine.worlds import edits
 from engine.worlds.grid import Kind
@@ -320,3 +321,9 @@ def test_saving_keeps_the_comments_inside_a_lessons_figures(edit, lost):
     text = world_text(reading.world, lesson=edited.given)
     assert lesson_from(read_any(text).sections) == edited
     assert [comment for comment in re.findall("#.*", COMMENTED) if comment not in text] == lost
+
+
+@given(grids(), grids())
+def test_the_changes_between_two_worlds_turn_one_into_the_other(old, new):
+    assert revised(old, changes_between(old, new)) == new
+    assert changes_between(old, replace(old, name="Another name")) == {}
