@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
 
 from engine.charts.chart import Chart
@@ -97,6 +97,10 @@ class Pages(QWidget):
         view_state.page_changed.connect(self._turn)
         view_state.figure_changed.connect(self.refresh)
         self.world_panel.redrawn.connect(self._follow_worlds)
+        # The dialog must not open within the click, as it may do away with the view that was clicked.
+        self.world_panel.change_wanted.connect(
+            self.compare.change.edit, Qt.ConnectionType.QueuedConnection
+        )
         view_state.notation_changed.connect(self.refresh)
         view_state.look_changed.connect(self.refresh)
         view_state.focus_wanted.connect(self.focus_world)

@@ -66,6 +66,8 @@ class WorldPanel(QWidget):
     """Those of the main run, or of the agents that go side by side."""
 
     redrawn = Signal()
+    change_wanted = Signal()
+    """The world after the change has been clicked."""
 
     def __init__(self, model: WindowModel, editor: Editor) -> None:
         super().__init__()
@@ -147,16 +149,24 @@ class WorldPanel(QWidget):
             title=f"{agent.label}    {counter_text(run_state)}",
         )
 
+    def _own_scenes(self) -> list[Scene]:
+        """Above a figure in which the world changes, it is shown before and after."""
+        own, after = self._own_scene(), self.model.world_after_change
+        if after is None:
+            return [own]
+        return [replace(own, title="At first"), Scene(after, title="After the change")]
+
     def refresh(self) -> None:
         runs = self.model.comparison.runs if self.model.is_side_by_side else []
         settings = [run.agent.settings for run in runs] or [self.model.document.current.settings]
         self.layer.offer(layers_of(*(each.algorithm for each in settings)))
         self.layer.show_value(self.view_state.options.layer)
         self.rules.refresh()
-        scenes = shown_together(*([self._agents_scene(run) for run in runs] or [self._own_scene()]))
-        self._have_views(scenes)
-        for view, own_input, scene in zip(self.views, self._inputs, scenes, strict=True):
+        scenes = shown_together(*([self._agents_scene(run) for run in runs] or self._own_scenes()))
+        self._have_views(scenes, editable=len(runs) or 1)
+        for own_input in self._inputs:
             own_input.driving = self.view_state.driving
+        for view, scene in zip(self.views, scenes, strict=True):
             view.show_scene(scene)
         self._tile()
         self.redrawn.emit()
@@ -165,17 +175,26 @@ class WorldPanel(QWidget):
         """By itself, since the worlds are often changed several times before they are painted."""
         self.key.show_entries(entries_of(self.scenes))
 
-    def _have_views(self, scenes: list[Scene]) -> None:
-        while len(self.views) > len(scenes):
-            spare, _ = self.views.pop(), self._inputs.pop()
+    def _have_views(self, scenes: list[Scene], editable: int) -> None:
+        """The tools work in the first so many."""
+        kept = len(scenes) if editable == len(self._inputs) else min(editable, len(self._inputs))
+        del self._inputs[kept:]
+        while len(self.views) > kept:
+            spare = self.views.pop()
             self._grid.removeWidget(spare)
             spare.hide()
             spare.deleteLater()
         for scene in scenes[len(self.views) :]:
-            self.views.append(WorldView(scene))
-            self._inputs.append(WorldInput(self.views[-1], self.editor))
-            self._inputs[-1].pinned.connect(self._pin)
-            self._inputs[-1].driven.connect(self.session.drive)
+            view = WorldView(scene)
+            self.views.append(view)
+            self._tiled = 0, 0
+            if len(self._inputs) < editable:
+                self._inputs.append(WorldInput(view, self.editor))
+                self._inputs[-1].pinned.connect(self._pin)
+                self._inputs[-1].driven.connect(self.session.drive)
+            else:
+                view.setCursor(Qt.CursorShape.PointingHandCursor)
+                view.clicked.connect(self.change_wanted)
 
     def _pin(self, state: int | None) -> None:
         if not self.model.is_side_by_side:

@@ -1,16 +1,20 @@
 """All of the window's state. Menus change it, and panels follow it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from engine.errors import InputError
 from engine.experiments.agents import check_growth
-from engine.experiments.lessons import Figure
+from engine.experiments.lessons import Figure, WorldChange
+from engine.files.revisions import revised
 from engine.runner.runner import Runner
 from engine.runner.snapshot import Snapshot
 from engine.runs.run import Run
+from engine.worlds.world import World
 from gui.model.comparison import Comparison
 from gui.model.document import Document, State
 from gui.model.notices import Notices
@@ -30,6 +34,7 @@ class WindowModel(QObject):
         self.view_state, self.notices = ViewState(self), Notices(self)
         self.recovery, self.watch = Recovery(self.session, recovery_folder, self), FileWatch(self)
         self._page = self.view_state.page
+        self._changed: tuple[World, WorldChange, World | None] | None = None
         self.document.changed.connect(self._follow_document)
         self.view_state.page_changed.connect(self._follow_page)
         self.view_state.figure_changed.connect(self._follow_figure)
@@ -88,6 +93,21 @@ class WindowModel(QObject):
     @property
     def figure(self) -> Figure:
         return self.document.state.lesson.figures[self.figure_number]
+
+    @property
+    def world_after_change(self) -> World | None:
+        """What the world on show becomes in the figure on show, if it changes and can be drawn."""
+        figure, world = self.figure, self.document.current.world
+        has_one = figure.can_change_world and not figure.built_in
+        if not (self.view_state.page is Page.FIGURES and has_one and figure.change):
+            return None
+        if self._changed is None or self._changed[:2] != (world, figure.change):
+            after = None
+            with suppress(InputError):  # The figure says what is wrong.
+                after = revised(world, figure.change.world)
+            fits = after is not None and after.is_numbered_like(world)
+            self._changed = world, figure.change, after if fits else None
+        return self._changed[2]
 
     def edit_figure(
         self, text: str, change: Callable[[Figure], Figure], gesture: int | None = None

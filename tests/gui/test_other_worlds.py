@@ -129,3 +129,25 @@ def test_an_agent_gets_a_world_of_its_own(user, panel, sheets):
     assert worlds() == [plain, plain]
     user.document.undo_stack.undo()
     assert worlds()[1] == ("king", 0.3, -7, Kind.WALL)
+
+
+def test_the_world_is_shown_before_and_after_and_a_click_edits_the_change(user, panel, sheets):
+    def walls():
+        return [int((scene.world.cells == Kind.WALL).sum()) for scene in user.pages.scenes]
+
+    sheets.append(lambda dialog: click_on(dialog, (2, 5)))
+    QTest.mouseClick(panel.change.adder, LEFT)
+    user.settle()
+    assert walls() == [0, 1]
+    sheets.append(lambda dialog: click_on(dialog, (1, 5)))
+    QTest.mouseClick(user.pages.views[1].viewport(), LEFT)
+    user.wait(lambda: not sheets)
+    assert walls() == [0, 2]
+    user.command("Side by side")
+    user.settle()
+    second = user.pages.views[1]
+    QTest.mouseClick(second.viewport(), LEFT, pos=second.projection.centre((0, 0)).toPoint())
+    user.settle()
+    assert walls() == [1, 1]
+    user.command("Learn")
+    assert walls() == [1]
