@@ -2,7 +2,7 @@
 
 import re
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
 from typing import Any, NoReturn
@@ -14,7 +14,7 @@ from engine.experiments.parameters import AGENT_PARAMETERS, is_of_world
 from engine.files.importing.legends import DIALECTS, MEANINGS, legend_from
 from engine.files.importing.maps import Choices
 from engine.files.reading import Reading, built_in_worlds, open_world
-from engine.files.revisions import key_and_text, typed_value, with_keys
+from engine.files.revisions import key_and_text, typed_value, with_key, with_keys
 from engine.methods import METHODS
 from engine.methods.common.settings import declared_in
 from engine.settings.options import SETTINGS
@@ -134,6 +134,36 @@ def _add_measures(parser: ArgumentParser) -> None:
     parser.add_argument("--action", help="for choice: an action's name")
 
 
+def _add_change(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("changing the world in mid-run")
+    group.add_argument(
+        "--change",
+        action="append",
+        default=[],
+        metavar="KEY=VALUE",
+        help="as --set, from --change-after on. map.3=S..G replaces row 3 of the map.",
+    )
+    group.add_argument(
+        "--change-after", type=_count, metavar="N", help="episodes, or steps if those are counted"
+    )
+
+
+def changes_in(arguments: Namespace) -> dict[str, Any]:
+    """The keys that --change replaces."""
+    changes: dict[str, Any] = {}
+    for assignment in arguments.change:
+        key, text = key_and_text("--change", assignment)
+        changes = with_key(changes, key, typed_value(text))
+    return changes
+
+
+def check_change(after: object, changes: Mapping[str, Any]) -> None:
+    if changes and after is None:
+        raise InputError("Say when the world changes, with --change-after N.")
+    if after is not None and not changes:
+        raise InputError("Say what changes, with --change KEY=VALUE.")
+
+
 def _command_parser(command: str) -> ArgumentParser:
     parser = _Parser(prog=f"tdlab {command}", description=f"{COMMANDS[command].capitalize()}.")
     _add_world(parser, takes_lists=command == "compare")
@@ -159,6 +189,7 @@ def _command_parser(command: str) -> ArgumentParser:
         )
     if command == "compare":
         _add_measures(parser)
+        _add_change(parser)
         parser.add_argument(
             "--csv", metavar="FILE.csv", help="write the mean curves and their margins"
         )

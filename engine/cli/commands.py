@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from engine.charts.chart import Chart
 from engine.cli import reports, streams
-from engine.cli.arguments import choices_in, read_world
+from engine.cli.arguments import changes_in, check_change, choices_in, read_world
 from engine.cli.outputs import check_outputs
 from engine.cli.solutions import solution_data, solution_text
 from engine.core.measures import Measure
@@ -24,7 +24,7 @@ from engine.experiments.figures import one_run
 from engine.experiments.lessons import Figure
 from engine.experiments.parameters import without_numbers
 from engine.experiments.running import StudyProgress, run_studies
-from engine.experiments.study import Result, Study
+from engine.experiments.study import Result, Study, WorldSwitch
 from engine.export.csv import write_csv
 from engine.export.results import curve_rows
 from engine.export.trace import COLUMNS, trace_rows
@@ -141,6 +141,8 @@ def _remark_on_idle_lists(given: Mapping[str, Any], each: Sequence[Settings]) ->
 
 def compare(arguments: Namespace) -> None:
     world = _named_world(arguments)
+    after, changes = arguments.change_after, changes_in(arguments)
+    check_change(after, changes)
     given = _given(arguments) | arguments.world_lists
     each = contest(world, given, [Measure.RETURN], arguments.steps)
     studies = [_study(own_world, settings, arguments) for own_world, settings in each]
@@ -152,7 +154,11 @@ def compare(arguments: Namespace) -> None:
     def measured(study: Study) -> Study:
         usual = () if measure is Measure.EPISODES else study.measures
         return replace(
-            study, measures=tuple(dict.fromkeys((*usual, measure))), state=state, action=action
+            study,
+            measures=tuple(dict.fromkeys((*usual, measure))),
+            state=state,
+            action=action,
+            switch=WorldSwitch.of(study.world, after, changes) if changes else None,
         )
 
     studies = list(map(measured, studies))

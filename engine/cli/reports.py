@@ -10,7 +10,7 @@ from engine.arrays import Floats
 from engine.charts.chart import measure_title
 from engine.core.measures import Measure
 from engine.experiments.parameters import differing_numbers
-from engine.experiments.study import Result, labels_of, lengths_text, mean_text
+from engine.experiments.study import Result, Study, labels_of, lengths_text, mean_text
 from engine.settings.labels import settings_line
 from engine.wording import counted, in_ascii, number, signed, with_margin
 from engine.worlds.grid import Grid, Kind
@@ -77,7 +77,7 @@ def result_data(result: Result) -> dict[str, Any]:
         **({"episodes_per_point": width} if width > 1 else {}),
         **({"steps_per_point": result.study.step_window} if result.study.step_window else {}),
         **curves,
-        "values": values_data(result.study.world, learned_values(result)),
+        "values": values_data(result.study.last_world, learned_values(result)),
     }
 
 
@@ -159,6 +159,12 @@ def result_text(result: Result, name: str) -> str:
     return "\n".join([*lines, *_cut_text([result]), heading, table])
 
 
+def _change_text(study: Study) -> str:
+    if study.switch is None:
+        return ""
+    return f". The world changes after {counted(study.switch.after, 'step' if study.steps else 'episode')}"
+
+
 def _table_text(
     results: Sequence[Result], labels: Sequence[str], measure: Measure, name: str
 ) -> str:
@@ -175,7 +181,7 @@ def _table_text(
     intervals = ", with 95% intervals" if first.runs > 1 else ""
     return (
         f"{title} on {name}{intervals}: mean of {counted(first.runs, 'run')} of "
-        f"{lengths_text(results)}\n{columns(rows)}"
+        f"{lengths_text(results)}{_change_text(first.study)}\n{columns(rows)}"
     )
 
 

@@ -22,7 +22,7 @@ from engine.experiments.parameters import (
 )
 from engine.experiments.study import WorldSwitch
 from engine.files.disk import errors_in
-from engine.files.revisions import dotted, revised
+from engine.files.revisions import dotted
 from engine.runs.run import Run
 from engine.settings.labels import settings_line
 from engine.settings.options import Settings
@@ -86,7 +86,7 @@ def check_growth(world: World, old: Figure, new: Figure) -> None:
 
 def _unlisted(world: World, figure: Figure) -> list[ResolvedAgent]:
     """An agent for each combination of each one's lists, as yet with only the settings that it states."""
-    shared = figure.world_in(world)
+    shared, change = figure.world_in(world), figure.change
     _check_room(_curve_count(shared, figure))
     agents = []
     for source, spec in enumerate(figure.agents):
@@ -98,16 +98,9 @@ def _unlisted(world: World, figure: Figure) -> list[ResolvedAgent]:
             settings = spec.settings.but(episodes=spec.settings.episodes or figure.episodes)
             settings = settings.but(**without_numbers(values))
             listed = {name: values[name] for name in values if len(lists[name]) > 1}
-            switch = _switch(own, figure)
+            switch = WorldSwitch.of(own, change.after, change.world) if change else None
             agents.append(ResolvedAgent(spec.label, own, settings, None, switch, source, listed))
     return agents
-
-
-def _switch(world: World, figure: Figure) -> WorldSwitch | None:
-    if figure.change is None:
-        return None
-    with errors_in("The world after the change"):
-        return WorldSwitch(figure.change.after, revised(world, figure.change.world))
 
 
 def _labels(agents: Sequence[ResolvedAgent], figure: Figure) -> list[str]:

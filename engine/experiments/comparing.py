@@ -9,8 +9,8 @@ from engine.core.measures import Measure
 from engine.errors import InputError, suggestion
 from engine.experiments.parameters import with_numbers, without_numbers
 from engine.experiments.running import run_studies
-from engine.experiments.study import Result, Study
-from engine.files.revisions import dotted
+from engine.experiments.study import Result, Study, WorldSwitch
+from engine.files.revisions import changes_between, dotted
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
 from engine.tasks.preparing import task_for
@@ -139,15 +139,22 @@ def compare(
     state: int | None = None,
     action: int = 0,
     threads: int | None = None,
+    change: tuple[int, World] | None = None,
     **settings: Any,
 ) -> list[Result]:
     """Many runs for every combination of the settings that are given as lists.
 
     The world's numbers are settings too: `slip=[0, 0.1]`, or `rewards={"step": [-1, -2]}`.
+    `change` is a count of episodes, or of steps if those are given, and the world from then on.
     """
     wanted = tuple(map(measure_named, measures))
-    studies = [
-        Study(own_world, own_settings, runs, steps, wanted, state, action)
-        for own_world, own_settings in contest(world, settings, wanted, steps)
-    ]
+    if change is not None:
+        pair = as_list(change)
+        if len(pair) != 2 or not isinstance(pair[1], World):
+            raise InputError("Give change as a count and a world, as in change=(1000, blocked).")
+    changes = changes_between(world, change[1]) if change else {}
+    studies = []
+    for own, own_settings in contest(world, settings, wanted, steps):
+        switch = WorldSwitch.of(own, change[0], changes) if change else None
+        studies.append(Study(own, own_settings, runs, steps, wanted, state, action, switch))
     return run_studies(studies, threads)

@@ -1,9 +1,9 @@
 """A question to put to many runs, and its answer."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,11 +12,15 @@ from engine.core.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
 from engine.core.stopping import NEVER, StopAt
 from engine.errors import InputError
 from engine.experiments.parameters import labels_in
+from engine.files.disk import errors_in
+from engine.files.revisions import revised
+from engine.methods.common.settings import LARGEST_COUNT
 from engine.methods.common.verdicts import Verdict
 from engine.runs.state import ValueTables
 from engine.runs.verdicts import verdict_on
 from engine.settings.options import Settings
 from engine.tasks.preparing import truth_for
+from engine.validation import check_count
 from engine.wording import counted, number, with_margin
 from engine.worlds.world import World
 
@@ -30,6 +34,13 @@ class WorldSwitch(NamedTuple):
 
     after: int
     world: World
+
+    @classmethod
+    def of(cls, world: World, after: int, changes: Mapping[str, Any]) -> "WorldSwitch":
+        """To that world with some keys of its file changed."""
+        check_count("The time of the change", after, 1, LARGEST_COUNT)
+        with errors_in("The world after the change"):
+            return cls(after, revised(world, changes))
 
     def first_part(self, goal: StopAt) -> StopAt:
         if goal.steps < NEVER:
@@ -55,6 +66,11 @@ class Study:
     """Measure after windows of steps instead of after episodes."""
     whole_episodes: int = 2**17
     """Later episodes are binned."""
+
+    @property
+    def last_world(self) -> World:
+        """The one in which its runs end."""
+        return self.switch.world if self.switch else self.world
 
     @property
     def step_window(self) -> int:
@@ -119,7 +135,9 @@ class Result:
     @cached_property
     def verdict(self) -> Verdict:
         """Whether the first run reached the exact answer."""
-        return verdict_on(self.study.world, self.first, truth_for(self.first.task), self.settled)
+        return verdict_on(
+            self.study.last_world, self.first, truth_for(self.first.task), self.settled
+        )
 
     def _row(self, measure: Measure) -> Records:
         if measure not in self.study.measures:

@@ -5,12 +5,15 @@ import os
 import subprocess
 import sys
 from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from engine import METHODS, Run, Settings, load_world, save_run, solve
+from engine import METHODS, Change, Measure, Run, Settings, compare, load_world, save_run, solve
 from engine.cli.main import main
+from engine.worlds import edits
+from engine.worlds.grid import Kind
 from tests.support import ROOT
 
 
@@ -128,6 +131,22 @@ def test_compare_takes_lists_for_any_number_of_the_agent_or_the_world(tdlab):
     )
 
 
+def test_compare_can_change_the_world_in_mid_run(tdlab):
+    line = "compare cliff --episodes 40 --change-after 30 --change map.0=#........... --change slip=0.5"
+    (data,) = tdlab(f"{line} --json")
+    cliff = load_world("cliff")
+    later = replace(edits.paint(cliff, [(0, 0)], Kind.WALL), slip=0.5)
+    run = Run(cliff)
+    run.advance(episodes=30)
+    run.apply(Change(world=later))
+    run.advance(episodes=10)
+    assert data["returns"] == run.curve.points("discounted").mean.tolist()
+    assert data["values"][0][0] is None
+    (result,) = compare(cliff, runs=1, episodes=40, change=(30, later))
+    assert data["returns"] == result.means(Measure.RETURN).tolist()
+    assert "The world changes after 30 episodes" in tdlab(line)
+
+
 def test_a_list_that_makes_no_difference_is_remarked_on(capsys):
     for method, is_idle in ("sarsa", True), ("sarsa,sarsa-lambda", False):
         main(f"compare cliff --method {method} --lambda 0,1 --episodes 1".split(), draw=None)
@@ -198,6 +217,11 @@ def test_a_learned_policy_can_be_saved_and_evaluated(tdlab):
         ("solve cliff --policy best", "policy cannot be 'best'"),
         ("compare cliff --alpha 0.1,,0.2", "alpha must be a number"),
         ("compare cliff --set slip=0,,1", "slip must be a number, not ''"),
+        ("compare cliff --change slip=1", "--change-after N"),
+        ("compare cliff --change-after 5", "--change KEY=VALUE"),
+        ("compare cliff --change-after 0 --change slip=1", "time of the change must be"),
+        ("compare cliff --change-after 5 --change slop=1", "after the change: unknown key 'slop'"),
+        ("compare cliff --change-after 5 --change moves=king", "same size and moves"),
         ("solve cliff --set slop=0", "Did you mean 'slip'"),
         ("solve cliff --set slip", "KEY=VALUE"),
         ("solve cliff --legend X=wal", "Did you mean 'wall'"),

@@ -155,6 +155,7 @@ def test_a_continuing_task_is_compared_by_reward_per_step(kind):
     ("options", "cause"),
     [
         ({"runs": 0}, "runs must be"),
+        ({"change": 10}, "a count and a world"),
         ({"threads": 0}, "threads must be"),
         ({"measures": ["retrun"]}, "Did you mean 'return'"),
         ({"measures": ["estimate"], "state": 40}, r"No agent acts in \[3, 4\]"),
