@@ -4,7 +4,18 @@ import math
 import sys
 from collections.abc import Iterable
 
-_SPELLED = str.maketrans({"−": "-", "∞": "inf", "α": "alpha", "γ": "gamma", "ε": "epsilon"})
+_SPELLED = str.maketrans(
+    {
+        "−": "-",
+        "∞": "inf",
+        "α": "alpha",
+        "γ": "gamma",
+        "ε": "epsilon",
+        "λ": "lambda",
+        "κ": "kappa",
+        "θ": "theta",
+    }
+)
 
 
 def number(value: float, digits: int = 4) -> str:
