@@ -38,5 +38,5 @@ def with_outliers_left_off(chart: Chart, results: Sequence[Result]) -> Chart:
     if bounds:
         notes.append("Values far from the rest are off the axis.")
     if np.isposinf(every).any():
-        notes.append("Where a line ends early, its estimates diverged.")
+        notes.append("Some runs diverged: the table says which.")
     return replace(chart, y_bounds=bounds, caption=" ".join(notes))

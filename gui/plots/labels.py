@@ -107,7 +107,8 @@ def placed(
         return QPointF(at.x(), min(max(y, column.top()), column.bottom()))
 
     words = column.adjusted(_LEAD + _SAMPLE, 0, 0, 1e4)
-    ends = sorted(((end(label), label) for label in labels), key=lambda each: each[0].y())
+    # Of lines that have all left the axis, the one that went furthest comes first.
+    ends = sorted(((end(label), label) for label in labels), key=lambda each: -each[1].y)
     heights = [metrics.boundingRect(words, _WRAPPED, label.text).height() - 1 for _, label in ends]
     tops = spread([at.y() for at, _ in ends], heights, column.top() - 4, column.bottom())
     return [
