@@ -81,6 +81,8 @@ def run_studies(
     cancel = cancel or threading.Event()
     jobs = [PreparedStudy(study) for study in studies]
     turns = sorted((n, j) for j, job in enumerate(jobs) for n in range(len(job.blocks)))
+    # Each turn is twice as long as the last, since a thread needs new memory to take up another study.
+    turns.sort(key=lambda turn: (turn[0].bit_length(), turn[1]))
     results: list[Result | None] = [None] * len(jobs)
     seconds = [0.0] * len(jobs)
     held: dict[int, tuple[tuple[int, int], Machine]] = {}

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
 
@@ -127,11 +128,13 @@ def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event)
     parameter, values = parameter_named(figure.parameter), values_of(figure)
     names = list(map(value_text, values)) if _is_crowded(values) else []
     x = np.array(range(len(values)) if names else values, float)
+    # While it fills in, most results are the same from one drawing to the next.
+    point_of = lru_cache(2 * len(studies))(_point)
 
     def draw(results: Sequence[Result | None]) -> Chart:
         series, rows = [], []
         for number, (agent, label, style, _) in enumerate(curves):
-            points = list(map(_point, results[number * len(x) : (number + 1) * len(x)]))
+            points = list(map(point_of, results[number * len(x) : (number + 1) * len(x)]))
             means, margins = np.array(points).T
             series.append(Series(label, agent.colour, x, means, margins, style, agent.shade, True))
             rows += [([label, value], [point]) for value, point in zip(values, points, strict=True)]
