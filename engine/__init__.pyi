@@ -3,6 +3,7 @@ from .checking.readings import AmbiguousEpisodesError as AmbiguousEpisodesError
 from .core.measures import Measure as Measure
 from .errors import InputError as InputError
 from .experiments.comparing import compare as compare
+from .experiments.figures import compute_figure as compute_figure
 from .experiments.lessons import built_in_lessons as built_in_lessons
 from .files.importing.arrays import from_arrays as from_arrays
 from .files.reading import built_in_worlds as built_in_worlds, load_world as load_world

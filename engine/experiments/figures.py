@@ -1,14 +1,19 @@
 """Computing a figure of any kind, or one of the runs behind it."""
 
+import os
 import threading
 from collections.abc import Callable, Mapping
+from typing import Any
 
 from engine.charts.chart import Chart
 from engine.experiments import curves, diagnostics, sweeps
 from engine.experiments.agents import resolve_agents, run_of, timed
 from engine.experiments.averaging import Report
-from engine.experiments.lessons import Figure
+from engine.experiments.lessons import Figure, Lesson, lesson_from
+from engine.files.disk import errors_in
+from engine.files.reading import finished, open_world
 from engine.runs.run import Run
+from engine.validation import check_count
 from engine.worlds.world import World
 
 _KINDS = {
@@ -28,6 +33,19 @@ def chart_of(
 ) -> Chart:
     """`report` is given the chart as it fills in. Raises CancelledError once `cancel` is set."""
     return _KINDS[figure.kind](world, figure, report, cancel or threading.Event())
+
+
+def figure_numbered(lesson: Lesson, number: object) -> Figure:
+    """Counting from 1, as the window does."""
+    return lesson.figures[check_count("The figure's number", number, 1, len(lesson.figures)) - 1]
+
+
+def compute_figure(name: str | os.PathLike[str], number: int = 1, **keys: Any) -> Chart:
+    """A figure of a file or a built-in world, with those of its keys replaced, such as `runs`."""
+    reading = open_world(name)
+    with errors_in(name):
+        figure = figure_numbered(lesson_from(reading.sections), number)
+    return chart_of(finished(reading, name), figure.amended(**keys))
 
 
 def agents_behind(world: World, figure: Figure) -> list[tuple[int, Mapping[str, float]]]:

@@ -128,6 +128,12 @@ class Figure(Checked):
         """Its agents as they run live: in the world on show, with their returns on one plot."""
         return self.but(built_in=None, kind=None, measure=None)
 
+    def amended(self, **changes: Any) -> "Figure":
+        """As `but`, where a length in steps replaces one in episodes, and the other way round."""
+        lengths = ("episodes", "steps")
+        outdated = dict.fromkeys(lengths) if any(map(changes.get, lengths)) else {}
+        return self.but(**outdated | changes)
+
     def with_values(self, values: Sequence[object] | None) -> "Figure":
         """Other values for its x axis. None gives some usual ones."""
         check_values(self.parameter, values or ())

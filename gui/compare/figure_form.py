@@ -143,10 +143,7 @@ class FigureForm(QWidget):
             return figure.with_values(value and parse_numbers(value, is_whole))
         if name == "after":
             return figure.but(after=value and parse_numbers(value, whole=True))
-        # A length in steps replaces one in episodes.
-        outdated = {"episodes": "steps", "steps": "episodes"}
-        changes = {name: value} | ({outdated[name]: None} if name in outdated and value else {})
-        return figure.but(**changes)
+        return figure.amended(**{name: value})
 
     def _enter(self, name: str, value: Any) -> None:
         try:
