@@ -1,4 +1,4 @@
-"""Starting Qt, for the window or for `tdlab render`, with advice where Qt alone would abort."""
+"""Starting Qt, for the window or for drawing a picture, with advice where Qt alone would abort."""
 
 import ctypes
 import os
@@ -45,7 +45,7 @@ def _start_qt(headless: bool) -> Any:
 
 
 def launch(arguments: Namespace) -> int:
-    rendering = arguments.command == "render"
+    rendering = arguments.command is not None
     app = _start_qt(headless=rendering)
     module = import_module("gui.export.render" if rendering else "gui.application")
     return int(module.main(app, arguments))

@@ -1,2 +1,2 @@
 from .arguments import installed_version as installed_version
-from .commands import rendering as rendering
+from .commands import figure as figure, rendering as rendering

@@ -17,17 +17,19 @@ from engine.files.reading import Reading, built_in_worlds, open_world
 from engine.files.revisions import key_and_text, typed_value, with_key, with_keys
 from engine.methods import METHODS
 from engine.methods.common.settings import declared_in
-from engine.settings.options import SETTINGS
+from engine.settings.options import SETTINGS, Settings
 from engine.validation import whole
 
 COMMANDS = {
     "run": "learn in a world, and print the result",
     "compare": "as run, for every combination of comma-separated values",
+    "figure": "compute a figure of a lesson or a built-in world, or sweep a setting",
     "solve": "print the exact values, the best actions and the Q-values",
     "render": "as run, then draw the world and the curve to a PNG or SVG file",
 }
 _CHOICES = {name: ", ".join(about.choices) for name, about in SETTINGS.items() if about.choices}
 _CHOICES["method"] = ", ".join(METHODS)
+_COMPARING = ("compare", "figure")
 _LISTED = ("method", *AGENT_PARAMETERS)
 
 
@@ -123,6 +125,9 @@ def _add_learning(parser: ArgumentParser, varied: Sequence[str] = ()) -> None:
     length.add_argument(
         "--steps", type=_count, metavar="N", help="Steps a run, instead of episodes."
     )
+
+
+def _add_runs(parser: ArgumentParser) -> None:
     parser.add_argument("--runs", type=_count, default=1, metavar="N", help="runs to average (1)")
     parser.add_argument("--threads", type=_count, metavar="N", help="by default, one a core")
 
@@ -164,14 +169,46 @@ def check_change(after: object, changes: Mapping[str, Any]) -> None:
         raise InputError("Say what changes, with --change KEY=VALUE.")
 
 
+def _add_picture(parser: ArgumentParser, required: bool) -> None:
+    parser.add_argument(
+        "-o", "--output", required=required, metavar="FILE", help="a .png or .svg file to draw"
+    )
+    parser.add_argument("--dark", action="store_true", help="draw on a dark background")
+
+
+def _add_figure(parser: ArgumentParser) -> None:
+    parser.epilog = "Options replace what the figure says. --method chooses its agents."
+    parser.add_argument(
+        "--number", type=_count, default=1, metavar="N", help="which of a file's figures (1)"
+    )
+    parser.add_argument(
+        "--sweep-over",
+        metavar="NAME=A,B,...",
+        help="put a number of the agents or the world on the x axis, as in alpha=0.1,0.5 or slip=0,0.1",
+    )
+    parser.add_argument(
+        "--runs", type=_count, metavar="N", help="runs to average: the figure's, or else 100"
+    )
+    _add_picture(parser, required=False)
+
+
+def sweep_in(arguments: Namespace) -> tuple[str, list[object]] | None:
+    if arguments.sweep_over is None:
+        return None
+    name, text = key_and_text("--sweep-over", arguments.sweep_over)
+    return name, _values(text)
+
+
+def settings_in(arguments: Namespace) -> dict[str, Any]:
+    """None for those that were not given."""
+    return {name: getattr(arguments, name) for name in Settings.model_fields}
+
+
 def _command_parser(command: str) -> ArgumentParser:
     parser = _Parser(prog=f"tdlab {command}", description=f"{COMMANDS[command].capitalize()}.")
-    _add_world(parser, takes_lists=command == "compare")
+    _add_world(parser, takes_lists=command in _COMPARING)
     if command == "render":
-        parser.add_argument(
-            "-o", "--output", required=True, metavar="FILE", help="a .png or .svg file"
-        )
-        parser.add_argument("--dark", action="store_true", help="draw on a dark background")
+        _add_picture(parser, required=True)
     else:
         parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
     if command == "solve":
@@ -181,13 +218,17 @@ def _command_parser(command: str) -> ArgumentParser:
             "--epsilon", type=_value, default=0.0, metavar="X", help="exploration (0)"
         )
     else:
-        _add_learning(parser, _LISTED if command == "compare" else ())
+        _add_learning(parser, _LISTED if command in _COMPARING else ())
+    if command == "figure":
+        _add_figure(parser)
+    elif command != "solve":
+        _add_runs(parser)
     if command == "run":
         parser.add_argument("--trace", metavar="FILE.csv", help="write the first run, a row a step")
         parser.add_argument(
             "--save-policy", metavar="FILE.toml", help="save the world with the policy it learned"
         )
-    if command == "compare":
+    if command in _COMPARING:
         _add_measures(parser)
         _add_change(parser)
         parser.add_argument(
@@ -232,7 +273,7 @@ def parse(arguments: Sequence[str]) -> Namespace:
     if arguments and arguments[0] in COMMANDS:
         command = arguments[0]
         parsed = _command_parser(command).parse_args(arguments[1:], Namespace(command=command))
-        if command == "compare":
+        if command in _COMPARING:
             _take_world_lists(parsed)
         return parsed
     if len(arguments) > 1 and not (arguments[0].startswith("-") or arguments[1].startswith("-")):

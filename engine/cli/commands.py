@@ -13,22 +13,25 @@ from tqdm import tqdm
 
 from engine.charts.chart import Chart
 from engine.cli import reports, streams
-from engine.cli.arguments import changes_in, check_change, choices_in, read_world
+from engine.cli.arguments import changes_in, check_change, choices_in, read_world, settings_in
+from engine.cli.figures import chart_data, chart_text, figure_asked_for
 from engine.cli.outputs import check_outputs
 from engine.cli.solutions import solution_data, solution_text
 from engine.core.measures import Measure
 from engine.experiments.agents import followed
 from engine.experiments.comparing import as_list, contest, measure_named
 from engine.experiments.curves import learning_curves
-from engine.experiments.figures import one_run
-from engine.experiments.lessons import Figure
+from engine.experiments.figures import chart_of, one_run
+from engine.experiments.lessons import Figure, lesson_from
 from engine.experiments.parameters import without_numbers
 from engine.experiments.running import StudyProgress, run_studies
 from engine.experiments.study import Result, Study, WorldSwitch
 from engine.export.csv import write_csv
 from engine.export.results import curve_rows
+from engine.export.tables import chart_rows, table_rows
 from engine.export.trace import COLUMNS, trace_rows
-from engine.files.reading import finished
+from engine.files.disk import errors_in
+from engine.files.reading import Reading, built_in_worlds, finished, locate
 from engine.files.writing import save_world
 from engine.runs.run import Run
 from engine.runs.state import RunState
@@ -45,7 +48,7 @@ tqdm.monitor_interval = 0
 _BAR = "{desc} {percentage:3.0f}%|{bar}| {elapsed} so far, {remaining} to go"
 
 
-def _world(arguments: Namespace) -> World:
+def _read(arguments: Namespace) -> Reading:
     reading = read_world(arguments, choices_in(arguments))
     world = finished(reading, arguments.world)
     check_outputs(arguments, reading)
@@ -54,20 +57,24 @@ def _world(arguments: Namespace) -> World:
             streams.remark(remark)
         if isinstance(world, Grid) and not world.has_goal:
             streams.remark("It has no goal. --goal ROW,COLUMN places one.")
-    for section in reading.sections:
-        streams.remark(
-            f"Only the world and its settings are used here. The window opens its {section}."
-        )
-    return world
+    return reading
 
 
-def _named_world(arguments: Namespace) -> World:
-    world = _world(arguments)
+def _world(arguments: Namespace) -> World:
+    """A built-in world's figures are worth a remark only if the world changes in them."""
+    reading, name = _read(arguments), arguments.world
+    if locate(name) not in built_in_worlds().values():
+        for section in reading.sections:
+            streams.remark(
+                f"Only the world and its settings are used here. The window opens its {section}."
+            )
+    elif lesson_from(reading.sections).figures[0].change and not getattr(arguments, "change", None):
+        streams.remark(f"The world does not change here. It does in 'tdlab figure {name}'.")
+    return reading.world
+
+
+def _named(world: World, arguments: Namespace) -> World:
     return replace(world, name=world.name or arguments.world)
-
-
-def _given(arguments: Namespace) -> dict[str, Any]:
-    return {name: getattr(arguments, name) for name in Settings.model_fields}
 
 
 def _study(world: World, settings: Settings, arguments: Namespace) -> Study:
@@ -119,7 +126,7 @@ def _write_trace(study: Study, path: str) -> None:
 
 def run(arguments: Namespace) -> None:
     world = _world(arguments)
-    study = _study(world, Settings(**_given(arguments)), arguments)
+    study = _study(world, Settings(**settings_in(arguments)), arguments)
     if arguments.trace:
         _write_trace(study, arguments.trace)
     (result,) = _carry_out([study], arguments)
@@ -140,10 +147,10 @@ def _remark_on_idle_lists(given: Mapping[str, Any], each: Sequence[Settings]) ->
 
 
 def compare(arguments: Namespace) -> None:
-    world = _named_world(arguments)
+    world = _named(_world(arguments), arguments)
     after, changes = arguments.change_after, changes_in(arguments)
     check_change(after, changes)
-    given = _given(arguments) | arguments.world_lists
+    given = settings_in(arguments) | arguments.world_lists
     each = contest(world, given, [Measure.RETURN], arguments.steps)
     studies = [_study(own_world, settings, arguments) for own_world, settings in each]
     _remark_on_idle_lists(given, [resolve(*agent) for agent in each])
@@ -172,8 +179,27 @@ def compare(arguments: Namespace) -> None:
     )
 
 
+def figure(arguments: Namespace) -> Chart:
+    """Returns the chart, for -o to draw."""
+    reading = _read(arguments)
+    world = _named(reading.world, arguments)
+    with errors_in(arguments.world):
+        lesson = lesson_from(reading.sections)
+    asked = figure_asked_for(world, lesson, arguments)
+    with _progress_bar() as show:
+
+        def report(chart: Chart) -> None:
+            show(chart.share)
+
+        chart = chart_of(world, asked, report)
+    if arguments.csv:
+        write_csv(arguments.csv, chart_rows(chart) if chart.series else table_rows(chart))
+    _print(arguments, lambda: chart_data(chart), lambda: chart_text(chart))
+    return chart
+
+
 def solve(arguments: Namespace) -> None:
-    world = _named_world(arguments)
+    world = _named(_world(arguments), arguments)
     asked = Settings(gamma=arguments.gamma, policy=arguments.policy, epsilon=arguments.epsilon)
     solution = solving.solve(world, **asked.given)
     _print(
@@ -185,10 +211,10 @@ def solve(arguments: Namespace) -> None:
 
 def rendering(arguments: Namespace) -> tuple["RunState", "Chart"]:
     """For `render`: the end of the first run, and the curve of all."""
-    world, settings = _named_world(arguments), Settings(**_given(arguments))
+    world, settings = _named(_world(arguments), arguments), Settings(**settings_in(arguments))
     resolved = resolve(world, settings)
     goal = goal_for(task_for(world, resolved), arguments.steps)
-    figure = Figure.check(
+    drawn = Figure.check(
         {
             "agents": [{"settings": settings}],
             "runs": arguments.runs,
@@ -202,5 +228,5 @@ def rendering(arguments: Namespace) -> tuple["RunState", "Chart"]:
         def report(chart: "Chart") -> None:
             show(chart.share)
 
-        chart = learning_curves(world, figure, report, threading.Event(), arguments.threads)
-    return one_run(world, figure, 0, 0, lambda: None).run_state, chart
+        chart = learning_curves(world, drawn, report, threading.Event(), arguments.threads)
+    return one_run(world, drawn, 0, 0, lambda: None).run_state, chart

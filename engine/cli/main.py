@@ -12,14 +12,14 @@ REFUSED, INTERRUPTED = 2, 130
 
 
 def main(arguments: Sequence[str], draw: Callable[[Namespace], int]) -> int:
-    """`draw` carries out the commands that need Qt: the window and `render`."""
+    """`draw` carries out the commands that need Qt: the window, and those that draw a picture."""
     prepare_streams()
     try:
         parsed = parse(arguments)
         if getattr(parsed, "version", False):
             show(f"TD Lab {installed_version()}")
             return 0
-        if parsed.command in (None, "render"):
+        if parsed.command is None or getattr(parsed, "output", None) is not None:
             return draw(parsed)
         getattr(import_module("engine.cli.commands"), parsed.command)(parsed)
     except InputError as error:

@@ -22,7 +22,7 @@ _AT_THE_END = (Measure.EPISODES, Measure.RMS_ERROR, Measure.ESTIMATE)
 _MOST_STATES, _MOST_COLUMNS = 2000, 40
 
 
-def _finite(values: Floats) -> list[float | None]:
+def finite(values: Floats) -> list[float | None]:
     return [value if math.isfinite(value) else None for value in values.tolist()]
 
 
@@ -37,7 +37,7 @@ def by_state(world: World, entries: Sequence[Any]) -> Any:
 
 
 def values_data(world: World, values: Floats) -> Any:
-    return by_state(world, _finite(values))
+    return by_state(world, finite(values))
 
 
 def learned_values(result: Result) -> Floats:
@@ -57,7 +57,7 @@ def result_data(result: Result) -> dict[str, Any]:
     settings = result.settings
     width = 1 << (int(result.counts.max(initial=1)) - 1).bit_length()
     curves = {
-        _KEYS.get(measure, measure.name.lower()): _finite(_evenly(result, measure, width))
+        _KEYS.get(measure, measure.name.lower()): finite(_evenly(result, measure, width))
         for measure in result.study.measures
     }
     shown = settings.model_dump(include=_ALWAYS | settings.algorithm.settings)

@@ -10,7 +10,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import METHODS, Change, Measure, Run, Settings, compare, load_world, save_run, solve
+from engine import (
+    METHODS,
+    Change,
+    Measure,
+    Run,
+    Settings,
+    compare,
+    compute_figure,
+    load_world,
+    save_run,
+    solve,
+)
 from engine.cli.main import main
 from engine.worlds import edits
 from engine.worlds.grid import Kind
@@ -147,6 +158,43 @@ def test_compare_can_change_the_world_in_mid_run(tdlab):
     assert "The world changes after 30 episodes" in tdlab(line)
 
 
+def test_figure_computes_the_one_that_a_world_comes_with(tdlab):
+    data = tdlab("figure blocking-maze --runs 3 --json --csv curves.csv")
+    chart = compute_figure("blocking-maze", runs=3)
+    assert [line["y"] for line in data["series"]] == [line.y.tolist() for line in chart.series]
+    assert data["marks"] == [{"label": "the world changes", "x": 1000}]
+    with open("curves.csv", encoding="utf-8-sig", newline="") as file:  # noqa: PTH123
+        assert float(list(csv.DictReader(file))[-1]["Episodes finished"]) == chart.series[1].y[-1]
+
+
+def test_options_replace_what_a_figure_says(tdlab):
+    options = "--runs 1 --steps 400 --change-after 200 --method dyna-q-plus,sarsa --kappa 0,0.01"
+    data = tdlab(f"figure blocking-maze {options} --json")
+    assert [(line["label"], line["x"][-1]) for line in data["series"]] == [
+        ("Dyna-Q+, α = 1, κ = 0", 400),
+        ("Dyna-Q+, α = 1, κ = 0.01", 400),
+        ("SARSA, α = 0.1", 400),
+    ]
+    assert data["marks"][0]["x"] == 200
+
+
+def test_figure_crosses_a_sweep_with_a_list_as_compare_does(tdlab):
+    common = "cliff --method n-step-sarsa --n 1,4 --episodes 5 --runs 2"
+    data = tdlab(f"figure {common} --sweep-over slip=0,0.5 --json")
+    assert [line["label"] for line in data["series"]] == ["n = 1", "n = 4"]
+    results = tdlab(f"compare {common} --set slip=0,0.5 --json")
+    assert [y for line in data["series"] for y in line["y"]] == pytest.approx(
+        [np.mean(result["returns"]) for result in results]
+    )
+    assert "RMS error" in tdlab("figure random-walk --runs 2")
+
+
+def test_a_maze_that_is_run_without_its_change_says_so(capsys):
+    for world, is_told in ("blocking-maze", True), ("random-walk-19", False):
+        main(["run", world, "--episodes", "1"], draw=None)
+        assert (f"tdlab figure {world}" in capsys.readouterr().err) == is_told
+
+
 def test_a_list_that_makes_no_difference_is_remarked_on(capsys):
     for method, is_idle in ("sarsa", True), ("sarsa,sarsa-lambda", False):
         main(f"compare cliff --method {method} --lambda 0,1 --episodes 1".split(), draw=None)
@@ -222,6 +270,10 @@ def test_a_learned_policy_can_be_saved_and_evaluated(tdlab):
         ("compare cliff --change-after 0 --change slip=1", "time of the change must be"),
         ("compare cliff --change-after 5 --change slop=1", "after the change: unknown key 'slop'"),
         ("compare cliff --change-after 5 --change moves=king", "same size and moves"),
+        ("figure cliff --sweep-over lamda=0,1", "Did you mean 'lambda'"),
+        ("figure cliff --sweep-over n=1,2.5", "n must be a whole number, not 2.5"),
+        ("figure cliff --alpha 0.1,2", "alpha must be less than or equal to 1"),
+        ("figure blocking-maze --number 2", "from 1 to 1, not 2"),
         ("solve cliff --set slop=0", "Did you mean 'slip'"),
         ("solve cliff --set slip", "KEY=VALUE"),
         ("solve cliff --legend X=wal", "Did you mean 'wall'"),
