@@ -10,7 +10,14 @@ from engine.arrays import Floats
 from engine.charts.chart import measure_title
 from engine.core.measures import Measure
 from engine.experiments.parameters import differing_numbers
-from engine.experiments.study import Result, Study, labels_of, lengths_text, mean_text
+from engine.experiments.study import (
+    Result,
+    Study,
+    divergence_text,
+    labels_of,
+    lengths_text,
+    mean_text,
+)
 from engine.settings.labels import settings_line
 from engine.wording import counted, in_ascii, number, signed, with_margin
 from engine.worlds.grid import Grid, Kind
@@ -67,6 +74,7 @@ def result_data(result: Result) -> dict[str, Any]:
         "steps": result.steps,
         "seconds": result.seconds,
         "truncated": result.truncated,
+        "diverged": result.diverged,
         "converged": result.verdict.converged,
         "verdict": in_ascii(result.verdict.sentence),
         **(
@@ -137,12 +145,15 @@ def result_text(result: Result, name: str) -> str:
     settings = result.settings
     method = result.settings.algorithm
     episodes = int(result.counts.sum())
+    length = lengths_text([result]) if result.diverged else counted(episodes, method.episode_word)
     lines = [
         f"{method.title} on {name}: {settings_line(settings, symbols=False)}",
-        f"{counted(result.runs, 'run')} of {counted(episodes, method.episode_word)}, "
+        f"{counted(result.runs, 'run')} of {length}, "
         f"{counted(result.steps, method.step_word)} in {number(result.seconds, 2)} s",
     ]
-    if not method.sweeps and episodes and result.first.mdp.can_end:
+    if result.diverged:
+        lines.append(f"{divergence_text(result)}.")
+    elif not method.sweeps and episodes and result.first.mdp.can_end:
         roams = ", from random starts" if settings.starts_at_random else ""
         lines.append(
             f"Over the last fifth of the episodes{roams}: return {with_margin(*result.late(Measure.RETURN))}, "
@@ -150,7 +161,7 @@ def result_text(result: Result, name: str) -> str:
         )
     elif not method.sweeps:
         lines.append(f"Reward per step: {number(result.total_reward / result.steps)}")
-    if episodes and Measure.RMS_ERROR in result.study.measures:
+    if episodes and not result.diverged and Measure.RMS_ERROR in result.study.measures:
         lines.append(f"RMS error at the end: {mean_text(*result.final(Measure.RMS_ERROR))}")
     lines.append(("First run: " if result.runs > 1 else "") + in_ascii(result.verdict.sentence))
     whose = " of the first run" if result.runs > 1 else ""
@@ -176,8 +187,11 @@ def _table_text(
         rows, title = [["", "reward per step"]], "Reward"
     for label, result in zip(labels, results, strict=True):
         figures = (result.overall(measure), result.late(measure), result.final(measure))
-        rate = number(result.total_reward / result.steps)
-        rows.append([label, *([mean_text(*f) for f in figures] if has_episodes else [rate])])
+        diverged = bool(result.diverged)
+        rate = mean_text(result.total_reward / result.steps, math.nan, diverged)
+        rows.append(
+            [label, *([mean_text(*f, diverged) for f in figures] if has_episodes else [rate])]
+        )
     intervals = ", with 95% intervals" if first.runs > 1 else ""
     return (
         f"{title} on {name}{intervals}: mean of {counted(first.runs, 'run')} of "
@@ -198,4 +212,9 @@ def comparison_text(results: Sequence[Result], measure: Measure, name: str) -> s
     used = [
         f"{settings.algorithm.title}: {settings_line(settings, symbols=False)}" for settings in each
     ]
-    return "\n\n".join([*tables, "\n".join([*dict.fromkeys(used), *_cut_text(results)])])
+    diverged = [
+        f"{label}: {divergence_text(result)}."
+        for label, result in zip(labels, results, strict=True)
+        if result.diverged
+    ]
+    return "\n\n".join([*tables, "\n".join([*dict.fromkeys(used), *_cut_text(results), *diverged])])

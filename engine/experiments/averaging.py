@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.charts.chart import Chart, blank_if_unknown, measure_title
 from engine.core.measures import Measure
@@ -68,31 +69,23 @@ def scale_of(study: Study) -> float:
     return 100.0 if study.measures[0] is Measure.CHOICE else 1.0
 
 
-def table_of(
-    heading: list[str], rows: list[tuple[list[object], list[tuple[float, float]]]]
-) -> Chart:
-    """Each row has some plain cells, and then means with their margins."""
-    plain = len(rows[0][0]) if rows else 0
+class Row(NamedTuple):
+    """Of a table of results: some plain cells, and then means with their margins."""
+
+    cells: list[object]
+    means: list[tuple[float, float]]
+    diverged: bool
+
+
+def table_of(heading: list[str], rows: Sequence[Row]) -> Chart:
+    plain = len(rows[0].cells) if rows else 0
     margins = [text for name in heading[plain:] for text in (name, f"{name}, 95% margin")]
-    return Chart(
-        table=[
-            heading,
-            *(
-                [
-                    *(f"{c:,}" if isinstance(c, int) else str(c) for c in cells),
-                    *(mean_text(*f) for f in figures),
-                ]
-                for cells, figures in rows
-            ),
-        ],
-        table_rows=[
-            [*heading[:plain], *margins],
-            *(
-                [*cells, *(blank_if_unknown(x) for f in figures for x in f)]
-                for cells, figures in rows
-            ),
-        ],
-    )
+    texts, numbers = [heading], list[Sequence[object]]([[*heading[:plain], *margins]])
+    for cells, means, diverged in rows:
+        words = [f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in cells]
+        texts.append([*words, *(mean_text(*mean, diverged) for mean in means)])
+        numbers.append([*cells, *(blank_if_unknown(part) for mean in means for part in mean)])
+    return Chart(table=texts, table_rows=numbers)
 
 
 def filled_in(

@@ -13,6 +13,7 @@ from engine.experiments.agents import ResolvedAgent, caption_for, resolve_agents
 from engine.experiments.averaging import (
     PER_EPISODE,
     Report,
+    Row,
     filled_in,
     measured,
     scale_of,
@@ -20,7 +21,7 @@ from engine.experiments.averaging import (
     table_of,
 )
 from engine.experiments.lessons import Figure
-from engine.experiments.study import Result, Study, lengths_text
+from engine.experiments.study import Result, Study, divergence_text, lengths_text
 from engine.runs.curve import Points
 from engine.tasks.preparing import task_for, truth_for
 from engine.worlds.world import World, compile_world
@@ -101,7 +102,8 @@ def learning_curves(
                 figures = [
                     (mean * scale, margin * scale) for mean, margin in (f(measure) for f in spans)
                 ]
-                rows.append(([agent.label, result.runs, result.truncated], figures))
+                cells = [agent.label, result.runs, result.truncated]
+                rows.append(Row(cells, figures, bool(result.diverged)))
         heading = [
             "Agent",
             "Runs",
@@ -118,6 +120,11 @@ def learning_curves(
             if runs > 1
             else f"One run{of_length}"
         )
+        endings = [
+            f"{agent.label}: {divergence_text(result)}, and its line ends with the first."
+            for agent, result in zip(agents, results, strict=True)
+            if result and result.diverged
+        ]
         return replace(
             table_of(heading, rows),
             title=figure.title,
@@ -127,7 +134,7 @@ def learning_curves(
             marks=marks,
             window=max((_usual_window(result) for result in results if result), default=0),
             trimmed=measure in PER_EPISODE and not study.step_window,
-            caption=caption_for(agents, how_many),
+            caption=" ".join([caption_for(agents, how_many), *endings]),
         )
 
     return filled_in(studies, draw, report, cancel, threads)

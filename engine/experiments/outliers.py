@@ -34,9 +34,7 @@ def with_outliers_left_off(chart: Chart, results: Sequence[Result]) -> Chart:
     values = every[np.isfinite(every)]
     untrained = max((result.untrained_error for result in results), default=np.nan)
     bounds = _bounds(chart, values, untrained) if values.size else None
-    notes = [chart.caption]
-    if bounds:
-        notes.append("Values far from the rest are off the axis.")
-    if np.isposinf(every).any():
-        notes.append("Some runs diverged: the table says which.")
-    return replace(chart, y_bounds=bounds, caption=" ".join(notes))
+    if bounds is None:
+        return chart
+    caption = f"{chart.caption} Values far from the rest are off the axis."
+    return replace(chart, y_bounds=bounds, caption=caption)

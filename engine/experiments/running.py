@@ -35,33 +35,34 @@ def _added(job: PreparedStudy, result: Result | None, number: int, done: Done) -
         assert done.tables is not None
         settings = job.task.settings
         if job.study.steps is None:
-            settings = settings.but(episodes=int(done.status.episodes))
-        nothing = np.zeros_like(done.tallies)
+            episodes = job.goal.episodes if done.status.diverged else done.status.episodes
+            settings = settings.but(episodes=int(episodes))
         result = Result(
             job.study,
             settings,
-            0,
-            0,
-            0,
-            0.0,
-            0.0,
-            done.tables,
-            bool(done.status.settled),
-            done.counts,
-            nothing,
-            job.untrained_error,
+            runs=0,
+            steps=0,
+            truncated=0,
+            diverged=0,
+            total_reward=0.0,
+            seconds=0.0,
+            first=done.tables,
+            settled=bool(done.status.settled),
+            counts=done.counts,
+            tallies=np.zeros_like(done.tallies),
+            untrained_error=job.untrained_error,
         )
     shared = min(result.tallies.shape[1], done.tallies.shape[1])
     parts = [
         np.ascontiguousarray(t[:, :shared]).view(np.float64) for t in (result.tallies, done.tallies)
     ]
-    with np.errstate(over="ignore", invalid="ignore"):  # Estimates may have diverged.
-        tallies = (parts[0] + parts[1]).view(TALLY)
+    tallies = (parts[0] + parts[1]).view(TALLY)
     return replace(
         result,
         runs=result.runs + runs,
         steps=result.steps + int(sums.steps),
         truncated=result.truncated + int(sums.truncations),
+        diverged=result.diverged + int(sums.divergences),
         total_reward=result.total_reward + float(sums.reward),
         counts=result.counts[: shared - SUMMARIES],
         tallies=tallies,

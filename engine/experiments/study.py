@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Flags, Floats, Integers, Records
+from engine.arrays import Floats, Integers, Records
 from engine.core.measures import FINAL, LATE, OVERALL, SUMMARIES, Measure
 from engine.core.stopping import NEVER, StopAt
 from engine.errors import InputError
@@ -90,7 +90,7 @@ class Estimate(NamedTuple):
 
 def estimate_from(tallies: Records, margins: bool = True) -> Estimate:
     runs, sums = tallies["runs"], tallies["sum"]
-    with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+    with np.errstate(divide="ignore", invalid="ignore"):
         mean = sums / runs
         if not margins or np.all(runs < 2):
             return Estimate(mean, np.full_like(mean, np.nan))
@@ -116,6 +116,8 @@ class Result:
     """How many have finished."""
     steps: int
     truncated: int
+    diverged: int
+    """How many runs were stopped early, as their estimates had diverged."""
     total_reward: float
     seconds: float
     first: ValueTables
@@ -144,32 +146,16 @@ class Result:
             raise InputError(f"These runs did not record '{measure.key}'. Add it to measures.")
         return self.tallies[self.study.measures.index(measure)]  # type: ignore[no-any-return]
 
-    def _diverged(self, measure: Measure) -> Flags:
-        """By point: whether some run's estimates have left the numbers, there or before.
-
-        Such a run drops out of the sums, and the mean of the rest would look far too good.
-        """
-        tallies = self._row(measure)[SUMMARIES:][: len(self.counts)]
-        if measure not in (Measure.RMS_ERROR, Measure.ESTIMATE):
-            return np.zeros(len(tallies), bool)
-        is_measured = measure is Measure.ESTIMATE or not np.isnan(self.untrained_error)
-        lost = is_measured & (tallies["runs"] < self.runs)
-        return np.logical_or.accumulate(lost | ~np.isfinite(tallies["sum"]))
-
     def means(self, measure: Measure) -> Floats:
-        return self.curve(measure, margins=False).mean
+        return estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)], False).mean
 
-    def curve(self, measure: Measure, margins: bool = True) -> Estimate:
-        """Its mean is infinite from where a run diverged."""
-        mean, margin = estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)], margins)
-        diverged = self._diverged(measure)
-        return Estimate(np.where(diverged, np.inf, mean), np.where(diverged, np.nan, margin))
+    def curve(self, measure: Measure) -> Estimate:
+        return estimate_from(self._row(measure)[SUMMARIES:][: len(self.counts)])
 
     def _summary(self, measure: Measure, which: int) -> tuple[float, float]:
-        if self._diverged(measure).any():
-            return np.inf, np.nan
+        """It is unknown if a run diverged, as the mean of what was left would look too good."""
         mean, margin = estimate_from(self._row(measure)[which : which + 1])
-        return float(mean[0]), float(margin[0])
+        return (np.nan, np.nan) if self.diverged else (float(mean[0]), float(margin[0]))
 
     def overall(self, measure: Measure) -> tuple[float, float]:
         """The mean over all episodes, with its margin."""
@@ -183,11 +169,15 @@ class Result:
         return self._summary(measure, FINAL)
 
 
-def mean_text(mean: float, margin: float) -> str:
+def mean_text(mean: float, margin: float, diverged: bool = False) -> str:
     """For a table of results."""
-    if mean == np.inf:
+    if diverged:
         return "diverged"
     return number(mean, 2) if abs(mean) > _LARGEST_IN_FULL else with_margin(mean, margin)
+
+
+def divergence_text(result: Result) -> str:
+    return f"{result.diverged:,} of {counted(result.runs, 'run')} diverged"
 
 
 def lengths_text(results: Sequence[Result]) -> str:
@@ -197,7 +187,8 @@ def lengths_text(results: Sequence[Result]) -> str:
         method = result.settings.algorithm
         if result.study.steps:
             return counted(result.study.steps, method.step_word)
-        return counted(int(result.counts.sum()), method.episode_word)
+        done = result.settings.episodes if result.diverged else result.counts.sum()
+        return counted(int(done or 0), method.episode_word)
 
     return " or ".join(dict.fromkeys(map(length, results)))
 

@@ -15,6 +15,7 @@ from engine.experiments.agents import ResolvedAgent, caption_for, resolve_agents
 from engine.experiments.averaging import (
     PER_EPISODE,
     Report,
+    Row,
     filled_in,
     measured,
     scale_of,
@@ -94,6 +95,8 @@ def _point(result: Result | None) -> tuple[float, float]:
     if result is None:
         return np.nan, np.nan
     (measure,), scale = result.study.measures, scale_of(result.study)
+    if result.diverged and measure is Measure.RMS_ERROR:
+        return np.inf, np.nan
     mean, margin = result.final(measure) if measure is Measure.EPISODES else result.overall(measure)
     return scale * mean, scale * margin
 
@@ -134,10 +137,18 @@ def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event)
     def draw(results: Sequence[Result | None]) -> Chart:
         series, rows = [], []
         for number, (agent, label, style, _) in enumerate(curves):
-            points = list(map(point_of, results[number * len(x) : (number + 1) * len(x)]))
+            own = results[number * len(x) : (number + 1) * len(x)]
+            points = list(map(point_of, own))
             means, margins = np.array(points).T
             series.append(Series(label, agent.colour, x, means, margins, style, agent.shade, True))
-            rows += [([label, value], [point]) for value, point in zip(values, points, strict=True)]
+            for value, point, result in zip(values, points, own, strict=True):
+                rows.append(Row([label, value], [point], bool(result and result.diverged)))
+        diverged = sum(row.diverged for row in rows)
+        note = (
+            f" Runs diverged at {counted(diverged, 'point')}, named in the table."
+            if diverged
+            else ""
+        )
         return replace(
             table_of(["Agent", parameter.symbol or parameter.title, "Mean"], rows),
             title=figure.title,
@@ -146,7 +157,7 @@ def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event)
             y_label=measured(studies),
             series=series,
             trimmed=studies[0].measures[0] in PER_EPISODE,
-            caption=caption,
+            caption=caption + note,
         )
 
     return filled_in(studies, draw, report, cancel)

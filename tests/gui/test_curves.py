@@ -169,6 +169,12 @@ def test_smoothing_is_chosen_above_the_curve(user):
     assert average.y[-1] == pytest.approx(each.y[-100:].mean())
 
 
+def test_a_line_without_points_leaves_the_others_to_be_drawn(plotted):
+    nothing = Series("gone", "#d00000", X[:0], X[:0], X[:0])
+    plot = plotted(Chart(series=[nothing, Series("here", "#0000d0", X, X)], trimmed=True))
+    assert [label.text for label, _, _ in plot.placed_labels()] == ["here"]
+
+
 def test_a_point_past_the_bounds_gets_an_arrowhead_and_leaves_the_axis_to_the_rest(plotted):
     x, y = np.arange(4.0), np.array([0.2, 0.4, 1e30, np.inf])
     line = Series("", "#d00000", x, y, margin=y * 2 * (y > 1), marked=True)

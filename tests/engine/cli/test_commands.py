@@ -195,6 +195,15 @@ def test_a_maze_that_is_run_without_its_change_says_so(capsys):
         assert (f"tdlab figure {world}" in capsys.readouterr().err) == is_told
 
 
+def test_runs_that_diverge_are_counted_in_words_and_in_json(tdlab):
+    wild = "cliff --method td-lambda --policy random --eligibility accumulating --alpha 1 --runs 2"
+    assert "2 of 2 runs diverged." in tdlab(f"run {wild} --lambda 1 --episodes 2")
+    both = f"compare {wild} --lambda 0,1 --episodes 2"
+    assert [data["diverged"] for data in tdlab(f"{both} --json --csv curves.csv")] == [0, 2]
+    assert "lambda = 1: 2 of 2 runs diverged." in tdlab(both)
+    assert "?" not in tdlab(both)
+
+
 def test_a_list_that_makes_no_difference_is_remarked_on(capsys):
     for method, is_idle in ("sarsa", True), ("sarsa,sarsa-lambda", False):
         main(f"compare cliff --method {method} --lambda 0,1 --episodes 1".split(), draw=None)

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from engine import InputError, Measure, compare, load_world
+from engine import InputError, Measure, Run, Settings, compare, load_world
 from engine.charts.chart import smoothed
+from engine.core.stopping import StopAt
 from engine.experiments.agents import resolve_agents
 from engine.experiments.figures import agents_behind, chart_of, one_run
 from engine.experiments.lessons import Figure, Lesson, lesson_from
@@ -145,14 +146,28 @@ def test_lists_and_new_sweeps_are_saved_in_format_2(saved, needed):
 ACCUMULATING = {"method": "td-lambda", "eligibility": "accumulating", "lambda": 0.95}
 
 
-def test_runs_that_diverge_do_not_leave_a_mean_of_those_that_did_not():
-    settings = ACCUMULATING | {"alpha": 1.0, "episodes": 60}
+def test_runs_that_diverge_are_counted_and_leave_no_mean_of_the_others():
+    settings = ACCUMULATING | {"alpha": 0.6, "episodes": 60}
     (result,) = compare(WALK, runs=40, measures=["rms-error"], **settings)
-    means = result.means(Measure.RMS_ERROR)
-    first = np.argmax(np.isinf(means))
-    assert np.isfinite(means[:first]).all()
-    assert np.isposinf(means[first:]).all()
-    assert result.final(Measure.RMS_ERROR)[0] == np.inf
+    runs = [Run(WALK, Settings(**settings), index=index) for index in range(40)]
+    for run in runs:
+        run.proceed(StopAt(episodes=60))
+    assert 0 < result.diverged == sum(bool(run.status.diverged) for run in runs) < 40
+    assert len(result.counts) == min(run.episodes for run in runs)
+    assert np.isnan(result.final(Measure.RMS_ERROR)[0])
+
+
+@pytest.mark.parametrize("measure", ["rms-error", "return", "estimate"])
+@pytest.mark.parametrize("kind", ["curves", "sweep"])
+def test_a_figure_says_which_agent_diverged_though_it_did_in_its_first_episode(kind, measure):
+    wild = ACCUMULATING | {"lambda": 1, "alpha": 1, "policy": "random"}
+    keys = {"runs": 3, "episodes": 2, "values": [1], "long_runs": 0}
+    change = {"after": 1, "world": {"slip": 0.1}}
+    both = figure(wild, wild | {"lambda": 0}, kind=kind, measure=measure, change=change, **keys)
+    chart = chart_of(CLIFF, both)
+    assert [row[-1] == "diverged" for row in chart.table[1:]] == [True, False]
+    assert ("diverged" in chart.caption, "3 runs of 2 episodes" in chart.caption) == (True, True)
+    assert one_run(CLIFF, both, 0, 0, lambda: None).status.diverged
 
 
 def test_errors_that_run_away_are_left_off_the_axis_and_named_in_the_table():
