@@ -32,7 +32,8 @@ from engine.tasks.task import goal_for, has_episodes
 from engine.worlds.world import World, compile_world
 
 CONTINUING_STEPS = 20_000
-MOST_CURVES = 20
+MOST_CURVES = 16
+"""The labels of more would not fit beside the plot of a small window."""
 
 
 class ResolvedAgent(NamedTuple):

@@ -121,7 +121,7 @@ def test_a_sweep_of_what_no_agent_has_says_so():
         ({"lambda": [0, "high"]}, r"lambda\[2\] must be a number, not 'high'"),
         ({"lambda": [0, 2]}, "lambda must be less than or equal to 1, not 2"),
         ({"seed": [1, 2.5]}, "seed must be a whole number, not 2.5"),
-        ({"seed": [*range(7)], "slip": [0, 0.1, 0.2]}, "21 curves, and a figure has room for 20"),
+        ({"seed": [*range(7)], "slip": [0, 0.1, 0.2]}, "21 curves, and a figure has room for 16"),
     ],
 )
 def test_a_bad_list_is_refused_by_name(lists, cause):
