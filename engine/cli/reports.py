@@ -192,10 +192,12 @@ def _table_text(
         rows.append(
             [label, *([mean_text(*f, diverged) for f in figures] if has_episodes else [rate])]
         )
+    # A list for a setting that a method lacks gives it the same row several times.
+    table = columns(list(dict.fromkeys(map(tuple, rows))))
     intervals = ", with 95% intervals" if first.runs > 1 else ""
     return (
         f"{title} on {name}{intervals}: mean of {counted(first.runs, 'run')} of "
-        f"{lengths_text(results)}{_change_text(first.study)}\n{columns(rows)}"
+        f"{lengths_text(results)}{_change_text(first.study)}\n{table}"
     )
 
 

@@ -121,7 +121,7 @@ def learning_curves(
             else f"One run{of_length}"
         )
         endings = [
-            f"{agent.label}: {divergence_text(result)}, and its line ends with the first."
+            f"{agent.label}: {divergence_text(result)}, so its line stops where the first did."
             for agent, result in zip(agents, results, strict=True)
             if result and result.diverged
         ]

@@ -204,6 +204,14 @@ def test_runs_that_diverge_are_counted_in_words_and_in_json(tdlab):
     assert "?" not in tdlab(both)
 
 
+def test_a_method_that_lacks_a_listed_setting_is_printed_once(tdlab):
+    table = tdlab("compare cliff --method sarsa,n-step-sarsa --n 1,4 --episodes 2").split("\n\n")[0]
+    assert [line.split(",")[0] for line in table.splitlines()[2:]] == [
+        "SARSA",
+        *["n-step SARSA"] * 2,
+    ]
+
+
 def test_a_list_that_makes_no_difference_is_remarked_on(capsys):
     for method, is_idle in ("sarsa", True), ("sarsa,sarsa-lambda", False):
         main(f"compare cliff --method {method} --lambda 0,1 --episodes 1".split(), draw=None)
