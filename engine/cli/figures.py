@@ -29,10 +29,10 @@ def _of_methods(world: World, figure: Figure, names: Sequence[object]) -> list[A
     return agents
 
 
-def _given(agent: AgentSpec, name: str, values: Sequence[object]) -> AgentSpec:
+def _given(world: World, agent: AgentSpec, name: str, values: Sequence[object]) -> AgentSpec:
     if len(values) > 1:
         return agent.with_list(name, values)
-    return agent.with_list(name, None).but(settings=agent.settings.but(**{name: values[0]}))
+    return agent.with_setting(name, values[0], resolve(world, agent.settings))
 
 
 def _with_agents(world: World, figure: Figure, arguments: Namespace) -> Figure:
@@ -43,7 +43,7 @@ def _with_agents(world: World, figure: Figure, arguments: Namespace) -> Figure:
         figure = figure.amended(episodes=given.pop("episodes")[0])
     for name, value in given.items():
         if value is not None:
-            agents = [_given(agent, name, as_list(value)) for agent in agents]
+            agents = [_given(world, agent, name, as_list(value)) for agent in agents]
     return figure.but(agents=agents)
 
 

@@ -24,7 +24,7 @@ from engine.experiments.study import WorldSwitch
 from engine.files.disk import errors_in
 from engine.files.revisions import dotted
 from engine.runs.run import Run
-from engine.settings.labels import settings_line
+from engine.settings.labels import relabelled, settings_line
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
 from engine.tasks.precompile import precompile_for, precompile_solver
@@ -104,13 +104,24 @@ def _unlisted(world: World, figure: Figure) -> list[ResolvedAgent]:
     return agents
 
 
+def _with_values(agent: ResolvedAgent, spec: AgentSpec) -> str:
+    """The user's label, with the agent's values from the lists. One that it states is replaced."""
+    label = spec.label
+    if label and agent.listed:
+        before = resolve(agent.world, spec.settings)
+        for name in without_numbers(agent.listed):
+            label = relabelled(label, before, agent.settings, name)
+    unstated = [text for text in texts_of(agent.listed) if text not in label.split(", ")]
+    return ", ".join(filter(None, [label, *unstated]))
+
+
 def _labels(agents: Sequence[ResolvedAgent], figure: Figure) -> list[str]:
     """Where all come from one agent's lists, their values say enough. No two are the same."""
     automatic = labels_in([agent.world for agent in agents], [agent.settings for agent in agents])
     labels, seen = [], Counter[str]()
     for agent, label in zip(agents, automatic, strict=True):
         if agent.label or (agent.listed and len(figure.agents) == 1):
-            label = ", ".join(filter(None, [agent.label, *texts_of(agent.listed)]))
+            label = _with_values(agent, figure.agents[agent.source])
         elif dotted(figure.agents[agent.source].world).keys() - numbers_of(agent.world).keys():
             label += ", own world"
         seen[label] += 1

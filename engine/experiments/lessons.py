@@ -13,6 +13,7 @@ from engine.experiments.parameters import MOST_VALUES, check_values, parameter_n
 from engine.files.reading import built_in_worlds, load_world
 from engine.files.revisions import dotted, revised
 from engine.methods.common.settings import Positive
+from engine.settings.labels import relabelled
 from engine.settings.options import Settings
 from engine.validation import AnyCase, Checked, Whole, whole
 from engine.worlds.world import World
@@ -43,6 +44,15 @@ class AgentSpec(Checked):
         if not isinstance(lists, Mapping):
             return lists
         return {parameter_named(name).name: values for name, values in dotted(lists).items()}
+
+    def with_setting(self, name: str, value: Any, before: Settings) -> "AgentSpec":
+        """One value, in place of any list. `before` is its settings in full, for its label to follow."""
+        if name == "method":
+            own = self.settings.but(method=before.method).with_method(value)
+        else:
+            own = self.settings.but(**{name: value})
+        label = relabelled(self.label, before, before.but(**{name: value}), name)
+        return self.with_list(name, None).but(settings=own, label=label or None)
 
     def with_list(self, name: str, values: Sequence[object] | None) -> "AgentSpec":
         """None takes that list away."""

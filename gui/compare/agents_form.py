@@ -11,7 +11,6 @@ from engine.experiments.agents import ResolvedAgent, resolve_agents
 from engine.experiments.comparing import as_list
 from engine.experiments.lessons import MOST_AGENTS, AgentSpec, Figure
 from engine.experiments.parameters import AGENT_PARAMETERS, parameter_named
-from engine.settings.labels import relabelled
 from engine.settings.options import SETTINGS
 from engine.worlds import edits
 from gui import icons
@@ -161,18 +160,8 @@ class AgentsForm(QWidget):
         elif isinstance(value, list):
             self._change(title, agent.with_list(name, value))
         else:
-            self._change(
-                title, self._with_setting(agent.with_list(name, None), name, value), gesture
-            )
-
-    def _with_setting(self, agent: AgentSpec, name: str, value: Any) -> AgentSpec:
-        before = self._curves_of(self.picked)[0].settings
-        if name == "method":
-            own = agent.settings.but(method=before.method).with_method(value)
-        else:
-            own = agent.settings.but(**{name: value})
-        label = relabelled(agent.label, before, before.but(**{name: value}), name)
-        return agent.but(settings=own, label=label or None)
+            before = self._curves_of(self.picked)[0].settings
+            self._change(title, agent.with_setting(name, value, before), gesture)
 
     def _add(self) -> None:
         agents = self.model.figure.agents

@@ -57,6 +57,8 @@ def test_labels_say_what_tells_the_curves_apart():
     ]
     named = {"label": "Mine", "lists": {"slip": [0.5, 0]}}
     assert labels(listing("q-lambda", lists, named))[2:] == ["Mine, slip = 0.5", "Mine, slip = 0"]
+    stated = {"label": "Far, γ = 1", "lists": {"gamma": [0.5, 1]}}
+    assert labels(Figure.check({"agents": [stated]})) == ["Far, γ = 0.5", "Far, γ = 1"]
     king = {"world": {"moves": "king"}}
     assert labels(listing("q-learning", lists, king, {})) == [
         "Q-learning",
