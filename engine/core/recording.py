@@ -16,7 +16,7 @@ def open_record(agent: Agent) -> None:
     r.kind, r.episode, r.gamma = Tick.UPDATE.value, status.episodes + 1, agent.parameters.gamma
     r.reward = r.bonus = r.future = r.target = r.old = r.new = 0.0
     r.epsilon = r.temperature = r.target_epsilon = r.target_temperature = 0.0
-    r.why = r.happened = r.table = 0
+    r.why = r.happened = r.table = r.place = 0
     r.alpha, r.truncated = 1.0, False
     r.next_state, r.next_action = NO_STATE, NO_ACTION
     agent.inputs.memory.old_counts[status.ticks % TICKS_UNDONE] = 0

@@ -85,10 +85,10 @@ def test_very_many_episodes_are_binned_evenly(tdlab):
 def test_every_method_runs_prints_and_traces(tdlab, method):
     assert METHODS[method].title in tdlab(f"run grid-4x3 --method {method} --episodes 3")
     data = tdlab(f"run grid-4x3 --method {method} --episodes 3 --json --trace trace.csv")
-    rows = trace()
+    rows = [row for row in trace() if row["why"] != "imagine"]
     assert [int(row["step"]) for row in rows] == list(range(1, data["steps"] + 1))
     assert (rows[0]["episode"], rows[-1]["episode"]) == ("1", "3")
-    assert bool(rows[0]["new"]) != (method in ("batch-td", "rollout"))
+    assert bool(rows[0]["new"]) != (method in ("batch-td", "rollout", "prioritized-sweeping"))
 
 
 def test_the_trace_has_every_digit(tdlab):

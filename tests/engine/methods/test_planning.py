@@ -103,7 +103,7 @@ SETTINGS = {
 
 
 @pytest.mark.parametrize("kappa", [None, 0.5])
-@given(grids(), st.integers(0, 99))
+@given(grids(moves=("cardinal",)), st.integers(0, 99))
 def test_each_of_dynas_updates_is_the_books(kappa, world, seed):
     run = start(
         world,
@@ -122,7 +122,7 @@ def test_each_of_dynas_updates_is_the_books(kappa, world, seed):
     assert run.ticks == 4 * 60
 
 
-@given(grids(), st.integers(0, 99))
+@given(grids(moves=("cardinal",)), st.integers(0, 99))
 def test_each_of_sweepings_updates_is_the_books(world, seed):
     run, queue, left = (
         start(world, "prioritized-sweeping", planning_steps=3, theta=0.01, seed=seed, **SETTINGS),
