@@ -38,8 +38,8 @@ def _clear_ticks(agent: Agent, stop_at: StopAt) -> int:
 
 @compiled
 def _repeat(tick: Ticker, inputs: Inputs, mode: Mode, count: int) -> None:
-    for _ in range(count):
-        in_lane(inputs, 0, mode, tick)
+    while count > 0:
+        count -= in_lane(inputs, 0, mode, tick, 1 if mode.recording else count)[0]
 
 
 @compiled
@@ -87,7 +87,7 @@ def _take_turns(
             if lanes >> lane & 1:
                 in_lane(inputs, lane, mode, prepare)
         for lane in range(len(inputs.memory.status)):
-            if lanes >> lane & 1 and in_lane(inputs, lane, mode, tick):
+            if lanes >> lane & 1 and in_lane(inputs, lane, mode, tick, 1)[1]:
                 arrived |= inputs.memory.status[lane].episodes >= episodes
         if arrived:
             return done

@@ -12,7 +12,7 @@ from engine.core.records import NO_ACTION
 from engine.jit.marks import compiled
 
 Hook = Callable[[Agent], None]
-Ticker = Callable[[Agent], bool]
+Ticker = Callable[[Agent, int], tuple[int, bool]]
 LateUpdate = Callable[[Agent], bool]
 
 
@@ -46,7 +46,10 @@ class Ticking(NamedTuple):
     prepare: Hook
     """Does ahead of time what part of the next tick it can. Shorter pieces of work overlap better."""
     tick: Ticker
-    """Makes one tick. Returns whether that finished an episode."""
+    """Makes one tick and, up to a number in all, the late updates that follow it.
+
+    Returns how many it made, and whether the last finished an episode.
+    """
     restart: Hook
     """Cuts the episode short, as the agent's cell was built over."""
 
@@ -93,22 +96,25 @@ def ticking(algorithm: Algorithm) -> Ticking:
             agent.status.updating = True
 
     @compiled
-    def tick(agent: Agent) -> bool:
-        status = agent.status
+    def tick(agent: Agent, most: int) -> tuple[int, bool]:
+        status, made = agent.status, 0
         if can_diverge and status.diverged:
-            return False
+            return most, False
         open_record(agent)
-        if updates_late and status.updating:
+        if not (updates_late and status.updating):
+            made = 1
+            if not pauses(agent):
+                step(agent)
+                if status.over:
+                    close(agent)
+        while updates_late and status.updating and made < most:
             status.updating = late_update(agent)
-        elif not pauses(agent):
-            step(agent)
-            if status.over:
-                close(agent)
-        status.ticks += 1
+            made += 1
+        status.ticks += made
         finished = status.over and not (updates_late and status.updating)
         if finished:
             _next_episode(agent)
-        return finished
+        return made, finished
 
     @compiled
     def restart(agent: Agent) -> None:

@@ -45,7 +45,7 @@ class Learner:
     def _tick(self) -> Record:
         agent = self.machine.agent
         with np.errstate(over="ignore"):
-            self._ticking.tick(agent)
+            self._ticking.tick(agent, 1)
         return copy.copy(agent.record)
 
     def learn(self, move: Move, next_action: int = NO_ACTION, truncated: bool = False) -> Record:
