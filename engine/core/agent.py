@@ -86,7 +86,9 @@ class Mode(NamedTuple):
 
     learns_q: bool
     watched: bool
-    """Someone may look at the run's counts, greedy actions and episodes."""
+    """Someone may look at the run's counts and episodes."""
+    caches_greedy: bool
+    """Each update of a grid's Q brings its row's greedy actions up to date."""
     recording: bool
     """Someone may look at these very ticks."""
     plain: bool
@@ -131,7 +133,7 @@ class KeptRows(NamedTuple):
 
 def watched(learns_q: bool) -> Mode:
     """The mode that leaves nothing out, for calling compiled functions as plain Python."""
-    return Mode(learns_q, watched=True, recording=True, plain=False)
+    return Mode(learns_q, watched=True, caches_greedy=True, recording=True, plain=False)
 
 
 @compiled

@@ -63,11 +63,14 @@ def loop_for(algorithm: Algorithm, name: str) -> Loop:
     """The loop with a method built in. The name must tell it from any other."""
     prepare, tick, restart = ticking(algorithm)
     learns_q, takes_turns = algorithm.learns_q, algorithm.takes_turns
+    caches_greedy = not algorithm.updates_many
 
     def loop(given: Inputs, blank: Blank, stop_at: StopAt, work: Work, totals: Totals) -> bool:
         """Work towards `stop_at` as far as the effort allows. Returns whether it has arrived."""
         inputs, room = by_reference(given), len(given.memory.status)
-        mode = Mode(learns_q, watched=room == 1, recording=False, plain=False)
+        mode = Mode(
+            learns_q, watched=room == 1, caches_greedy=room == 1, recording=False, plain=False
+        )
         if work.restart:
             in_lane(inputs, 0, mode, restart)
         effort, next_run = work.effort, work.first_run
@@ -82,7 +85,9 @@ def loop_for(algorithm: Algorithm, name: str) -> Loop:
                 effort = run_together(prepare, tick, inputs, learns_q, stop_at, effort, lanes)
             else:
                 to_record = RECORDS_KEPT if work.last_run < 0 else 0
-                effort = run_alone(tick, inputs, learns_q, stop_at, effort, to_record)
+                effort = run_alone(
+                    tick, inputs, learns_q, caches_greedy, stop_at, effort, to_record
+                )
             if effort < 0 or work.last_run < 0:
                 return effort >= 0
             for lane in range(lanes):

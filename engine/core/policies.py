@@ -51,7 +51,7 @@ class EpsilonGreedy(NamedTuple):
         agent, s = self.agent, self.state
         row: Row = agent.rows[s]
         explores = comes_up(bits, self.epsilon)
-        if not agent.mode.watched and is_narrow(agent):
+        if not agent.mode.caches_greedy and is_narrow(agent):
             # With no branch for the processor to guess wrong, the runs that take turns overlap.
             greedy = int(row.greedy[0])
             if not keeps_greedy(agent):

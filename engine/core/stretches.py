@@ -7,6 +7,7 @@ from engine.core.recording import is_noticed
 from engine.core.state import Status
 from engine.core.stopping import StopAt, has_arrived
 from engine.core.ticking import Hook, Ticker
+from engine.core.values import refresh_greedy
 from engine.jit.marks import compiled
 
 
@@ -44,21 +45,31 @@ def _repeat(tick: Ticker, inputs: Inputs, mode: Mode, count: int) -> None:
 
 @compiled
 def run_alone(
-    tick: Ticker, inputs: Inputs, learns_q: bool, stop_at: StopAt, effort: int, to_record: int
+    tick: Ticker,
+    inputs: Inputs,
+    learns_q: bool,
+    caches_greedy: bool,
+    stop_at: StopAt,
+    effort: int,
+    to_record: int,
 ) -> int:
     """Returns the effort that is left, or -1 if it ran out. The last `to_record` ticks leave records."""
     status: Status = inputs.memory.status[0]
-    recorded = Mode(learns_q, watched=True, recording=True, plain=False)
-    general = Mode(learns_q, watched=True, recording=False, plain=False)
-    plain = Mode(learns_q, watched=True, recording=False, plain=True)
+    recorded = Mode(learns_q, watched=True, caches_greedy=True, recording=True, plain=False)
+    general = Mode(
+        learns_q, watched=True, caches_greedy=caches_greedy, recording=False, plain=False
+    )
+    plain = Mode(learns_q, watched=True, caches_greedy=caches_greedy, recording=False, plain=True)
+    is_stale = False
     while True:
-        count = in_lane(inputs, 0, general, _clear_ticks, stop_at)
-        if count == 0:
-            return effort
-        if effort == 0:
-            return -1
-        count = min(count, effort, max(stop_at.episodes - status.episodes, 1))
+        clear = in_lane(inputs, 0, general, _clear_ticks, stop_at)
+        count = min(clear, effort, max(stop_at.episodes - status.episodes, 1))
         recording = count <= to_record
+        if is_stale and recording:
+            in_lane(inputs, 0, recorded, refresh_greedy)
+        if count == 0:
+            return -1 if clear else effort
+        is_stale = not (recording or caches_greedy)
         if not recording:
             count -= to_record
         # The same code each way, but with its mode a constant, what is not needed is compiled out.
@@ -105,8 +116,8 @@ def run_together(
     lanes: int,
 ) -> int:
     """As `run_alone`. A step waits for the one before it, so a processor has room for several runs."""
-    general = Mode(learns_q, watched=False, recording=False, plain=False)
-    plain = Mode(learns_q, watched=False, recording=False, plain=True)
+    general = Mode(learns_q, watched=False, caches_greedy=False, recording=False, plain=False)
+    plain = Mode(learns_q, watched=False, caches_greedy=False, recording=False, plain=True)
     while True:
         under_way, rounds = 0, (effort + lanes - 1) // lanes
         for lane in range(lanes):

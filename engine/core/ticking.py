@@ -27,13 +27,14 @@ def no_late_update(agent: Agent) -> bool:
 
 
 class Algorithm(NamedTuple):
-    """The compiled part of a method. `Method` says what the first seven are."""
+    """The compiled part of a method. `Method` says what all but the last are."""
 
     step: Hook
     end_episode: Hook
     late_update: LateUpdate
     waits: bool
     can_diverge: bool
+    updates_many: bool
     learns_q: bool
     chooses_first: bool
     takes_turns: bool

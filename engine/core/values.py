@@ -37,9 +37,10 @@ def action_count(agent: Reader, s: int) -> int:
 def keeps_greedy(agent: Reader) -> bool:
     """Whether each row holds its greedy actions and their value.
 
-    One run is faster for it. Runs that take turns on a grid are faster working them out on demand.
+    One run is faster for it, unless it makes many updates a move. Runs that take turns on a grid are
+    faster working them out on demand.
     """
-    return agent.mode.watched or not agent.mode.learns_q or not is_narrow(agent)
+    return agent.mode.caches_greedy or not agent.mode.learns_q or not is_narrow(agent)
 
 
 @compiled
@@ -82,6 +83,14 @@ def find_greedy(agent: Reader, s: int) -> float:
     best, actions = best_on_grid(agent, s, row.q)
     row.greedy[0], row.ties, row.best = actions, size(actions), member(actions, 0)
     return best
+
+
+@compiled
+def refresh_greedy(agent: Reader) -> None:
+    """In every row, after ticks that did not keep them."""
+    if agent.mode.learns_q and is_narrow(agent):
+        for s in range(len(agent.rows)):
+            agent.rows[s].v = find_greedy(agent, s)
 
 
 @compiled

@@ -76,6 +76,8 @@ class Method(ABC):
     """It learns nothing until an episode has ended, and its late updates follow by themselves."""
     can_diverge: bool = False
     """Its step may set `status.diverged`."""
+    updates_many: bool = False
+    """It changes many estimates for each move, and is faster if greedy actions are found on demand."""
     chooses_first: bool = False
     """Its step calls `choose_next`: it chooses A′ before it updates, and then takes that action."""
     converges_to: Limit
@@ -173,15 +175,8 @@ class Method(ABC):
 
     @property
     def algorithm(self) -> Algorithm:
-        hooks = self.step, self.end_episode, self.late_update
-        return Algorithm(
-            *hooks,
-            self.waits,
-            self.can_diverge,
-            self.learns_q,
-            self.chooses_first,
-            not self.uses_model,
-        )
+        shared = {name: getattr(self, name) for name in Algorithm._fields[:-1]}
+        return Algorithm(**shared, takes_turns=not self.uses_model)
 
     def code_lines(self, settings: Any) -> list[CodeLine]:
         text = self.pseudocode if isinstance(self.pseudocode, str) else self.pseudocode(settings)

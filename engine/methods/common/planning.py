@@ -99,4 +99,5 @@ def with_a_model(
         "entry_fields": (Seen, Visited, *entries),
         "entries_needed": outcomes_needed,
         "shows_entries": True,
+        "updates_many": True,
     }

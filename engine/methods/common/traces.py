@@ -246,6 +246,7 @@ class TracedPrediction(_KeepsTraces, Prediction):
 WITH_TRACES: dict[str, Any] = {
     "end_episode": clear_traces,
     "can_diverge": True,
+    "updates_many": True,
     "row_fields": (Traces,),
     "entry_fields": (Eligible,),
     "entries_needed": lambda mdp, settings, in_use: mdp.available.size,
