@@ -2,11 +2,11 @@
 
 from engine.core.acting import act
 from engine.core.agent import Agent
-from engine.core.recording import keep_old_row
 from engine.core.updating import td_target
 from engine.core.values import max_q, q
 from engine.jit.marks import compiled
 from engine.methods.common.backups import to_the_best_action
+from engine.methods.common.eligibility import clear_traces, update_with_traces
 from engine.methods.common.limits import optimal_q
 from engine.methods.common.method import Chapter
 from engine.methods.common.traces import (
@@ -15,9 +15,7 @@ from engine.methods.common.traces import (
     TraceRule,
     TraceSettings,
     TraceWorking,
-    clear_traces,
     raised,
-    update_with_traces,
 )
 from engine.wording import counted
 
@@ -26,16 +24,9 @@ from engine.wording import counted
 def step(agent: Agent) -> None:
     s, a, r, s_next, terminated = act(agent)
     if q(agent, s, a) < max_q(agent, s):
-        cut_traces(agent)
+        clear_traces(agent)
     best_next = 0.0 if terminated else max_q(agent, s_next)
     update_with_traces(agent, s, a, td_target(agent, r, best_next))
-
-
-@compiled
-def cut_traces(agent: Agent) -> None:
-    for index in range(agent.status.entries):
-        keep_old_row(agent, agent.entries[index].state)
-    clear_traces(agent)
 
 
 def _pseudocode(settings: TraceSettings) -> str:

@@ -6,6 +6,7 @@ from engine.core.updating import td_target
 from engine.core.values import q
 from engine.jit.marks import compiled
 from engine.methods.common.backups import to_the_chosen_action
+from engine.methods.common.eligibility import update_with_traces
 from engine.methods.common.limits import on_policy_q
 from engine.methods.common.method import Chapter
 from engine.methods.common.traces import (
@@ -15,7 +16,6 @@ from engine.methods.common.traces import (
     TraceSettings,
     TraceWorking,
     raised,
-    update_with_traces,
 )
 
 

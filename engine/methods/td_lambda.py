@@ -6,6 +6,7 @@ from engine.core.updating import td_target
 from engine.core.values import v
 from engine.jit.marks import compiled
 from engine.methods.common.backups import to_next_state
+from engine.methods.common.eligibility import update_with_traces
 from engine.methods.common.method import Chapter
 from engine.methods.common.traces import (
     WITH_TRACES,
@@ -14,7 +15,6 @@ from engine.methods.common.traces import (
     TraceSettings,
     TraceWorking,
     raised,
-    update_with_traces,
 )
 
 

@@ -1,118 +1,34 @@
-"""Eligibility traces, by which one TD error moves every estimate that was used lately."""
+"""What the methods with traces share beside the traces themselves: their settings, and how they are shown."""
 
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Flags, Index, Reals
-from engine.core.acting import NEGLIGIBLE
+from engine.arrays import Flags
 from engine.core.agent import Agent
-from engine.core.recording import keep_old_row, record_update
-from engine.core.schedules import step_size
-from engine.core.updating import count_update
-from engine.core.values import q, set_q, set_v, v
-from engine.jit.marks import compiled
 from engine.mdp.table import Mdp
 from engine.methods.common.control import Control
+from engine.methods.common.eligibility import (
+    Eligible,
+    Faint,
+    Traces,
+    TraceStatus,
+    clear_traces,
+    drop_wiped,
+)
 from engine.methods.common.learned import Table
 from engine.methods.common.prediction import Prediction
 from engine.methods.common.settings import setting
-from engine.methods.common.verdicts import DIVERGED
 from engine.methods.common.working import DIGITS, Credit, Working
 from engine.notation.equations import Line, Sum, target_pieces, update_sums
 from engine.notation.symbols import Notation, Piece, Role
 from engine.validation import Chance
 from engine.wording import counted, signed
 
-
-class Traces:
-    """What it keeps for each state."""
-
-    z: Reals
-    """By action. A method that learns V uses the first alone, and 0 for every `a` below."""
-
-
-class Eligible:
-    """A pair whose trace is not 0. `agent.entries` lists them, and `agent.status.entries` counts them.
-
-    So a step's work does not grow with the world.
-    """
-
-    state: Index
-    action: Index
-
-
 TRACES = Table("z", "z", "Traces, z")
 _LISTED = 3
 """How many of the largest changes a step names."""
-
-
-@compiled
-def _estimate(agent: Agent, s: int, a: int) -> float:
-    return q(agent, s, a) if agent.mode.learns_q else v(agent, s)
-
-
-@compiled
-def update_with_traces(agent: Agent, s: int, a: int, target: float) -> None:
-    """Raise the trace of (s, a), move every estimate by its TD error, and let the traces decay."""
-    old, alpha = _estimate(agent, s, a), count_update(agent, s, a, table=0)
-    raise_trace(agent, s, a)
-    update_eligible(agent, delta=target - old)
-    decay_traces(agent, agent.parameters.gamma * agent.own.lambda_)
-    new = _estimate(agent, s, a)
-    record_update(agent, table=0, old=old, target=target, alpha=alpha, new=new)
-    agent.status.diverged = abs(new) > DIVERGED
-
-
-@compiled
-def raise_trace(agent: Agent, s: int, a: int) -> None:
-    z = agent.rows[s].z
-    if not z[a]:
-        pair: Eligible = agent.entries[agent.status.entries]
-        pair.state, pair.action = s, a
-        agent.status.entries += 1
-    z[a] = 1.0 if agent.own.replacing else z[a] + 1.0
-
-
-@compiled
-def update_eligible(agent: Agent, delta: float) -> None:
-    """Each estimate moves by α δ z. Where α decays by visits, each has its own."""
-    alpha = step_size(agent, 1)
-    for index in range(agent.status.entries):
-        s, a = agent.entries[index].state, agent.entries[index].action
-        if agent.parameters.alpha_decay:
-            alpha = step_size(agent, agent.rows[s].updates[0, a])
-        old = _estimate(agent, s, a)
-        new = old + alpha * delta * agent.rows[s].z[a]
-        keep_old_row(agent, s)  # Its trace is about to decay.
-        if new == old:
-            continue  # Most traces of a long episode are too small to make a difference.
-        if agent.mode.learns_q:
-            set_q(agent, s, a, new)
-        else:
-            set_v(agent, s, new)
-
-
-@compiled
-def decay_traces(agent: Agent, factor: float) -> None:
-    """Tiny values still break ties, so a trace is dropped only when it is about to underflow."""
-    kept = 0
-    for index in range(agent.status.entries):
-        s, a = agent.entries[index].state, agent.entries[index].action
-        z = agent.rows[s].z
-        z[a] *= factor
-        if z[a] > NEGLIGIBLE:
-            agent.entries[kept].state, agent.entries[kept].action = s, a
-            kept += 1
-        else:
-            z[a] = 0.0
-    agent.status.entries = kept
-
-
-@compiled
-def clear_traces(agent: Agent) -> None:
-    decay_traces(agent, 0.0)
 
 
 class TraceSettings:
@@ -231,8 +147,7 @@ class _KeepsTraces:
     """A method that has a list to keep right when the world is edited."""
 
     def adapt(self, agent: Agent, settings: Any) -> None:
-        """An edit can wipe a state's traces. Decaying by 1 only takes those pairs off the list."""
-        decay_traces(agent, 1.0)
+        drop_wiped(agent)
 
 
 class TracedControl(_KeepsTraces, Control):
@@ -248,8 +163,9 @@ WITH_TRACES: dict[str, Any] = {
     "can_diverge": True,
     "updates_many": True,
     "row_fields": (Traces,),
-    "entry_fields": (Eligible,),
-    "entries_needed": lambda mdp, settings, in_use: mdp.available.size,
+    "status_fields": (TraceStatus,),
+    "entry_fields": (Eligible, Faint),
+    "entries_needed": lambda mdp, settings, in_use: 2 * mdp.available.size,
     "overlays": (TRACES,),
     "own_settings": (TraceSettings,),
     "own_parameters": _parameters,

@@ -1,8 +1,11 @@
 """What holds for every method with traces."""
 
+import numpy as np
 import pytest
 
 from engine import InputError, Run, Settings, compare, load_world
+from engine.core.records import NO_STATE
+from tests.support import grid, records
 
 
 @pytest.mark.parametrize("eligibility", ["accumulating", "replacing"])
@@ -51,3 +54,28 @@ def test_a_result_says_that_its_run_diverged():
     (result,) = compare(load_world("windy"), runs=1, episodes=300, method="sarsa-lambda", **WILD)
     assert not result.verdict.converged
     assert result.verdict.sentence.startswith("Its estimates have diverged")
+
+
+@pytest.mark.parametrize("eligibility", ["accumulating", "replacing"])
+@pytest.mark.parametrize(("step_reward", "lambda_"), [(0, 0.5), (0, 0.1), (-1, 0.5)])
+def test_in_long_episodes_faint_traces_count_as_much_as_in_dense_ones(
+    step_reward, lambda_, eligibility
+):
+    """Where steps are free, the only news of the goal that most pairs get is by a faint trace."""
+    world = grid(
+        "/".join(["S" + "." * 19, *["." * 20] * 8, "." * 19 + "G"]),
+        rewards={"step": step_reward, "goal": 1},
+    )
+    settings = Settings(
+        method="sarsa-lambda", lambda_=lambda_, alpha=0.1, epsilon=1, eligibility=eligibility
+    )
+    run = Run(world, settings)
+    q, z = np.zeros((2, 200, 4))
+    for r in records(run, episodes=4):
+        pair, ended = (r["state"], r["action"]), r["next_state"] == NO_STATE
+        delta = r["reward"] + (0 if ended else q[r["next_state"], r["next_action"]]) - q[pair]
+        z[pair] = 1 if eligibility == "replacing" else z[pair] + 1
+        q += 0.1 * delta * z
+        z *= 0 if ended else lambda_
+    assert step_reward or ((q > 1e-200) & (q < 1e-30)).sum() > 20
+    assert run.q == pytest.approx(q, rel=1e-9, abs=1e-290)
