@@ -27,7 +27,7 @@ from engine.methods.common.planning import (
     planning_of,
     with_a_model,
 )
-from engine.methods.common.queue import Place, Queued, QueueStatus, dequeue, enqueue, requeue
+from engine.methods.common.queue import Places, Queued, QueueStatus, dequeue, enqueue, requeue
 from engine.methods.common.queue_working import QueueWorking, over_the_outcomes
 from engine.methods.common.settings import setting
 from engine.notation.equations import UpdateRule
@@ -38,7 +38,9 @@ from engine.validation import Spread
 def step(agent: Agent) -> None:
     move = act(agent)
     remember(agent, move)
-    record_error(agent, q(agent, move.state, move.action), offer(agent, move.state, move.action))
+    target = target_of(agent, move.state, move.action)
+    record_error(agent, q(agent, move.state, move.action), target)
+    offer(agent, move.state, move.action, target)
     if agent.own_status.queued:
         begin_planning(agent)
 
@@ -49,24 +51,29 @@ def plan(agent: Agent) -> bool:
     move, future = expected(agent, s, a)
     record_imagined(agent, move, 0.0)
     update_q(agent, s, a, td_target(agent, move.reward, future))
-    index = agent.rows[s].into
+    index, best = agent.rows[s].into, max_q(agent, s)
     while index:
         before: Seen = agent.entries[index]
-        if agent.own.counts or agent.rows[before.state].latest[before.action] == index:
-            offer(agent, before.state, before.action)
+        if agent.own.counts:
+            offer(agent, before.state, before.action, target_of(agent, before.state, before.action))
+        elif agent.rows[before.state].latest[before.action] == index:
+            offer(agent, before.state, before.action, before.reward + agent.parameters.gamma * best)
         index = before.also_into
     return count_planning_step(agent) and agent.own_status.queued > 0
 
 
 @compiled
-def offer(agent: Agent, s: int, a: int) -> float:
-    """Queue a pair, if the model gives it an error above θ. Returns its target."""
-    move, future = expected(agent, s, a)
-    target = move.reward + agent.parameters.gamma * future
+def offer(agent: Agent, s: int, a: int, target: float) -> None:
+    """Queue a pair, if its error is above θ."""
     priority = abs(target - q(agent, s, a))
     if priority > agent.own.theta:
         enqueue(agent, s, a, priority)
-    return target
+
+
+@compiled
+def target_of(agent: Agent, s: int, a: int) -> float:
+    move, future = expected(agent, s, a)
+    return move.reward + agent.parameters.gamma * future
 
 
 @compiled
@@ -168,5 +175,5 @@ PRIORITIZED_SWEEPING = _Sweeper(
     pseudocode=PSEUDOCODE,
     diagram=over_the_outcomes,
     working=QueueWorking,
-    **with_a_model(rows=(Queued,), status=(QueueStatus,), entries=(Place,)),
+    **with_a_model(rows=(Queued,), status=(QueueStatus,), entries=(Places,)),
 )

@@ -1,8 +1,13 @@
-"""A priority queue of pairs of state and action: a binary heap, in which a pair stands at most once."""
+"""A priority queue of pairs of state and action: a heap, in which a pair stands at most once.
+
+Each place has four children, which lie together in one entry: a long queue waits mostly for memory.
+"""
+
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Index, Indices, Real, Reals, Small
+from engine.arrays import Floats, Index, Indices, Integers, Reals
 from engine.core.agent import Agent
 from engine.core.recording import keep_old_row
 from engine.core.rng import draw, other_half
@@ -17,14 +22,18 @@ class Queued:
     place: Indices
 
 
-class Place:
-    """The heap, as a further list in `agent.entries`. Its places count from 1."""
+class Places:
+    """Four places of the heap, as a further list in `agent.entries`. Place p is in entry p // 4."""
 
-    urgency: Real
-    luck: Index
+    urgency: Annotated[Floats, (np.float64, 4)]
+    luck: Annotated[Integers, (np.uint32, 4)]
     """Breaks ties."""
-    queued_state: Index
-    queued_action: Small
+    pair: Annotated[Integers, (np.uint32, 4)]
+    """Its state times the width of a row, plus its action."""
+
+
+_TOP = 3
+"""The first place. The children of place p fill entry p - 2."""
 
 
 class QueueStatus:
@@ -33,30 +42,58 @@ class QueueStatus:
     queued: Index
 
 
-@compiled
-def _goes_before(place: Place, urgency: float, luck: int) -> bool:
-    return (place.urgency > urgency) | ((place.urgency == urgency) & (place.luck > luck))
+class _Item(NamedTuple):
+    """What stands in a place."""
+
+    urgency: float
+    luck: int
+    pair: int
 
 
 @compiled
-def _put(agent: Agent, index: int, urgency: float, luck: int, s: int, a: int) -> None:
-    place: Place = agent.entries[index]
-    place.urgency, place.luck, place.queued_state, place.queued_action = urgency, luck, s, a
-    agent.rows[s].place[a] = index
+def _goes_before(one: _Item, other: _Item) -> bool:
+    return (one.urgency > other.urgency) | (
+        (one.urgency == other.urgency) & (one.luck > other.luck)
+    )
 
 
 @compiled
-def _move(agent: Agent, index: int, place: Place) -> None:
-    _put(agent, index, place.urgency, place.luck, place.queued_state, place.queued_action)
+def _at(agent: Agent, place: int) -> _Item:
+    places: Places = agent.entries[unsigned(place >> 2)]
+    slot = unsigned(place & 3)
+    return _Item(places.urgency[slot], places.luck[slot], places.pair[slot])
 
 
 @compiled
-def _rise(agent: Agent, index: int, urgency: float, luck: int, s: int, a: int) -> None:
-    """Put a pair in a place that is free, or as far above that as it belongs."""
-    while index > 1 and not _goes_before(agent.entries[unsigned(index >> 1)], urgency, luck):
-        _move(agent, index, agent.entries[unsigned(index >> 1)])
-        index = unsigned(index >> 1)
-    _put(agent, index, urgency, luck, s, a)
+def _pair_of(agent: Agent, item: _Item) -> tuple[int, int]:
+    width = unsigned(len(agent.rows[0].q))
+    return unsigned(item.pair // width), unsigned(item.pair % width)
+
+
+@compiled
+def _put(agent: Agent, place: int, item: _Item) -> None:
+    places: Places = agent.entries[unsigned(place >> 2)]
+    slot = unsigned(place & 3)
+    places.urgency[slot], places.luck[slot], places.pair[slot] = item
+    s, a = _pair_of(agent, item)
+    agent.rows[s].place[a] = place
+
+
+@compiled
+def _rise(agent: Agent, place: int, item: _Item) -> None:
+    """Put an item in a place that is free, or as far above that as it belongs."""
+    while place > _TOP and _goes_before(item, _at(agent, (place >> 2) + 2)):
+        _put(agent, place, _at(agent, (place >> 2) + 2))
+        place = (place >> 2) + 2
+    _put(agent, place, item)
+
+
+@compiled
+def _first_of(agent: Agent, one: int, other: int, last: int) -> int:
+    """Of two places, where the second may be past the last."""
+    return one + (other - one) * (
+        (other <= last) & _goes_before(_at(agent, other), _at(agent, one))
+    )
 
 
 @compiled
@@ -65,32 +102,32 @@ def enqueue(agent: Agent, s: int, a: int, priority: float) -> None:
     row: Queued = agent.rows[s]
     if priority <= row.priority[a]:
         return
-    index = row.place[a]
+    place = int(row.place[a])
     if not row.priority[a]:
+        place = int(_TOP + agent.own_status.queued)
         agent.own_status.queued += 1
-        index = agent.own_status.queued
     keep_old_row(agent, s)
     row.priority[a] = priority
-    _rise(agent, index, priority, unsigned(other_half(draw(agent.status))), s, a)
+    luck = unsigned(other_half(draw(agent.status)))
+    _rise(agent, place, _Item(priority, luck, unsigned(s * len(row.priority) + a)))
 
 
 @compiled
 def dequeue(agent: Agent) -> tuple[int, int]:
     """The pair with the highest priority. Its gap sinks to the bottom, where the last pair fills it."""
-    heap, count = agent.entries, agent.own_status.queued
-    s, a = heap[1].queued_state, heap[1].queued_action
-    last: Place = heap[count]
-    gap = unsigned(1)
-    while 2 * gap < count:
-        left: Place = heap[unsigned(2 * gap)]
-        right: Place = heap[unsigned(2 * gap + 1)]
-        goes_right = (2 * gap + 1 < count) & _goes_before(right, left.urgency, left.luck)
-        child = unsigned(2 * gap + goes_right)
-        _move(agent, gap, heap[child])
+    s, a = _pair_of(agent, _at(agent, _TOP))
+    agent.own_status.queued -= 1
+    last, gap = int(_TOP + agent.own_status.queued) - 1, _TOP
+    while 4 * (gap - 2) <= last:
+        child = 4 * (gap - 2)
+        left, right = (
+            _first_of(agent, child, child + 1, last),
+            _first_of(agent, child + 2, child + 3, last),
+        )
+        child = _first_of(agent, left, right, last)
+        _put(agent, gap, _at(agent, child))
         gap = child
-    if count > 1:
-        _rise(agent, gap, last.urgency, last.luck, last.queued_state, last.queued_action)
-    agent.own_status.queued = count - 1
+    _rise(agent, gap, _at(agent, last + 1))
     keep_old_row(agent, s)
     agent.rows[s].priority[a] = 0.0
     return s, a
@@ -98,7 +135,7 @@ def dequeue(agent: Agent) -> tuple[int, int]:
 
 def requeue(agent: Agent) -> None:
     """Build the heap anew from the rows, after an edit has wiped some."""
-    priorities = agent.rows["priority"]
+    priorities = agent.rows["priority"].ravel()
     agent.own_status.queued = np.count_nonzero(priorities)
-    for index, (s, a) in enumerate(np.argwhere(priorities).tolist(), 1):
-        _rise(agent, index, priorities[s, a], 0, s, a)
+    for place, pair in enumerate(np.flatnonzero(priorities).tolist(), _TOP):
+        _rise(agent, place, _Item(priorities[pair], 0, pair))
