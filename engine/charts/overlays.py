@@ -22,7 +22,7 @@ class Layer(Enum):
     TRUE = "True values"
     ERROR = "Error"
     VISITS = "Visits"
-    MODEL = "Learned model"
+    MODEL = "Model"
     TABLES = "Both tables"
     """Of a method that learns several, each in a world of its own."""
 

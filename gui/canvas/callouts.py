@@ -157,6 +157,9 @@ def callouts_of(frame: Frame, plates: Sequence[QRectF], tags: Sequence[QRectF]) 
         obstacles += [(*_sides(start_square(frame.sight, s)), 4.0) for s in frame.sight.starts]
     if scene.shows_agent:
         obstacles.append((*_sides(agent_square(frame)), 20.0))
+    if (thought := scene.step.thought) is not None:
+        ends = (agent_square(frame, int(state)) for state in (thought.state, thought.landing))
+        obstacles += [(*_sides(end), 10.0) for end in ends]
     height = QFontMetricsF(frame.font).height() + 4
     for parts, state, target in wanted:
         width, table = sum(_width(frame, part) for part in parts), np.array(obstacles)

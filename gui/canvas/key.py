@@ -136,6 +136,7 @@ _OTHER_ARROWS = [
     Entry("far lower", partial(_valued, FAR_BELOW)),
 ]
 _GREEDY = Entry("greedy", _chosen)
+_HIGHEST = Entry("highest", _chosen)
 _LOOKED_AHEAD = Entry("greedy, by the model", _chosen)
 _TERMS = {Role.OLD: "updated", Role.FUTURE: "in its target"}
 _LIT_ARROWS = [Entry(label, partial(_lit, role)) for role, label in _TERMS.items()]
@@ -240,7 +241,8 @@ def _of_the_run(scene: Scene) -> Iterator[Entry]:
         if scene.followed is not None:
             yield _POLICY
         else:
-            yield _LOOKED_AHEAD if run_state.method.looks_ahead else _GREEDY
+            chosen = _HIGHEST if options.layer in run_state.method.overlays else _GREEDY
+            yield _LOOKED_AHEAD if run_state.method.looks_ahead else chosen
             yield from () if options.wedges else _OTHER_ARROWS
         yield _UNTOUCHED
         if options.agent and not run_state.method.imagines:
@@ -289,8 +291,7 @@ def entries_of(scenes: Sequence[Scene]) -> list[Entry]:
     return [*each, *dict.fromkeys(samples)]
 
 
-def _places(entries: Sequence[Entry], metrics: QFontMetricsF, width: float) -> list[QRectF]:
-    """In rows, each of which is centred."""
+def _rows(entries: Sequence[Entry], metrics: QFontMetricsF, width: float) -> list[list[QRectF]]:
     line, rows = metrics.height(), list[list[QRectF]]([[]])
     for entry in entries:
         lines = _SAMPLE_LINES if entry.sample else _BAR_LINES + 2 * _END_LINES
@@ -300,6 +301,15 @@ def _places(entries: Sequence[Entry], metrics: QFontMetricsF, width: float) -> l
             rows.append([])
             left = 0.0
         rows[-1].append(QRectF(left, (len(rows) - 1) * (line + 2), own, line + 2))
+    return rows
+
+
+def _places(entries: Sequence[Entry], metrics: QFontMetricsF, width: float) -> list[QRectF]:
+    """In rows that are centred and, where that takes no more of them, about equally long."""
+    rows = _rows(entries, metrics, width)
+    if len(rows) > 1:
+        even = sum(row[-1].right() for row in rows) / len(rows) + _BAR_LINES * metrics.height()
+        rows = min(_rows(entries, metrics, min(even, width)), rows, key=len)
     return [place.translated((width - row[-1].right()) / 2, 0) for row in rows for place in row]
 
 

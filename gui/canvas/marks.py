@@ -143,9 +143,12 @@ def _agent_place(frame: Frame) -> tuple[QPointF, float]:
     return QPointF(1, 1) * (0.53 * size - radius), radius
 
 
-def agent_square(frame: Frame) -> QRectF:
+def agent_square(frame: Frame, state: int | None = None) -> QRectF:
+    """Where it is or, given a state, where it would be there."""
     aside, radius = _agent_place(frame)
-    return shapes.square(frame.locate(_resting_state(frame)) + aside, 2 * radius)
+    return shapes.square(
+        frame.locate(_resting_state(frame) if state is None else state) + aside, 2 * radius
+    )
 
 
 def _under_way(frame: Frame, record: Record) -> tuple[QPointF, float]:
@@ -182,6 +185,8 @@ def paint_marks(painter: QPainter, frame: Frame) -> None:
     if scene.step.chain is not None and not isinstance(scene.world, Grid):
         for state in set(scene.step.chain["state"].tolist()):
             _outline(painter, frame, state, LIGHT.of_role(Role.REWARD), dotted=True)
+    if scene.step.thought is not None:
+        _outline(painter, frame, int(scene.step.thought.state), QColor(shapes.THOUGHT), dotted=True)
     for highlight in scene.step.highlights:
         _highlight(painter, frame, highlight)
     if scene.shows_agent:

@@ -5,22 +5,22 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from engine.methods.common.beliefs import Beliefs
-from engine.notation.symbols import Role
 from engine.worlds.grid import Kind
 from engine.worlds.moves import Direction
 from gui.canvas import shapes
 from gui.canvas.frame import Frame
 from gui.canvas.graphs.sight import Sight
-from gui.theme import Theme, faded
+from gui.theme import Theme
 
 MOVES, STAYS, ELSEWHERE = _WAYS = range(3)
 """What the model expects of an action: the next cell that way, the same cell, or another."""
-WRONG = "#e0152b"
+WRONG = "#f0203a"
 _MOST_LINES = 300
 
 
 def _colour(theme: Theme, wrong: bool) -> QColor:
-    return QColor(WRONG) if wrong else theme.of_role(Role.ERROR)
+    """What is right is pale, so that what is wrong stands out."""
+    return QColor(WRONG if wrong else "#8f7cc9" if theme.dark else "#a08bd6")
 
 
 def paint_belief(
@@ -40,15 +40,14 @@ def paint_belief(
             shapes.arrow(direction, 0.1, 0.47 if way == MOVES else 0.34, girth), colour
         )
     if wrong:
-        for line in [(0.1, -0.1), (0.3, 0.1)], [(0.1, 0.1), (0.3, -0.1)]:
+        for line in [(0.06, -0.09), (0.22, 0.09)], [(0.06, 0.09), (0.22, -0.09)]:
             stroke = shapes.facing(shapes.path(line), direction.down, direction.right)
-            painter.strokePath(stroke, shapes.pen(shapes.CHALK, 0.08))
-            painter.strokePath(stroke, shapes.pen(colour, 0.04))
+            painter.strokePath(stroke, shapes.pen(colour, 0.055))
 
 
 def far_pen(theme: Theme, wrong: bool, width: float) -> QPen:
     """For the line to where an action leads, if that is not next door."""
-    return shapes.pen(faded(_colour(theme, wrong), 0.7), width, Qt.PenStyle.DotLine)
+    return shapes.pen(_colour(theme, wrong), width, Qt.PenStyle.DotLine)
 
 
 def paint_on_grid(painter: QPainter, frame: Frame, beliefs: Beliefs) -> None:

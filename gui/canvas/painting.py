@@ -55,7 +55,7 @@ class Painting:
 
     @cached_property
     def tags(self) -> list[Tag]:
-        return tags_of(self.frame)
+        return tags_of(self.frame, [label.plate for label in self._all_words])
 
     def _is_clear(self, plate: QRectF) -> bool:
         """What a callout could not avoid is left out, so that nothing is half covered."""

@@ -1,7 +1,7 @@
 """Small numbers that belong to the last tick: the rewards that wait, and the chances of a choice."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 from engine.notation.symbols import Role
 from engine.wording import signed
 from engine.worlds.grid import Grid
+from engine.worlds.moves import COMPASS, Direction
 from gui.canvas import shapes
 from gui.canvas.frame import Frame
 from gui.theme import LIGHT
@@ -70,7 +71,18 @@ def _rewards(frame: Frame) -> Iterator[Tag]:
         yield Tag(text, plate, REWARD, step.update is not None)
 
 
-def _chances(frame: Frame) -> Iterator[Tag]:
+def _past(frame: Frame, text: str, middle: QPointF, reach: float, way: Direction) -> QRectF:
+    at = middle + QPointF(way.right, way.down) * reach
+    return _plate(frame, text, at, (1 - way.right) / 2, (1 - way.down) / 2)
+
+
+def _beside(frame: Frame, text: str, dot: QPointF, words: Sequence[QRectF]) -> QRectF:
+    """On the side where it covers the fewest words."""
+    plates = (_past(frame, text, dot, frame.sight.dot_radius + 2, way) for way in COMPASS)
+    return min(plates, key=lambda plate: sum(map(plate.intersects, words)))
+
+
+def _chances(frame: Frame, words: Sequence[QRectF]) -> Iterator[Tag]:
     """Each lies just past its action's arrow or dot."""
     scene = frame.scene
     if scene.step.chances is None or not frame.area.contains(
@@ -81,22 +93,19 @@ def _chances(frame: Frame) -> Iterator[Tag]:
     for action, option in enumerate(options):
         text = "<1%" if option.chance < 0.005 else f"{option.chance:.0%}"
         if isinstance(scene.world, Grid):
-            way = scene.world.directions[action]
-            reach = max(frame.size / 2, 16)
-            at = frame.locate(state) + QPointF(way.right, way.down) * reach
-            plate = _plate(frame, text, at, (1 - way.right) / 2, (1 - way.down) / 2)
+            reach, way = max(frame.size / 2, 16), scene.world.directions[action]
+            plate = _past(frame, text, frame.locate(state), reach, way)
         elif (state, action) in frame.sight.dots:
-            at = frame.sight.dots[state, action] - QPointF(0, frame.sight.dot_radius + 2)
-            plate = _plate(frame, text, at, 0.5, 1)
+            plate = _beside(frame, text, frame.sight.dots[state, action], words)
         else:
             continue
         yield Tag(text, plate, CHANCE, option.taken)
 
 
-def tags_of(frame: Frame) -> list[Tag]:
+def tags_of(frame: Frame, words: Sequence[QRectF]) -> list[Tag]:
     """One that would cover an earlier one is left out."""
     tags: list[Tag] = []
-    for tag in (*_chances(frame), *_rewards(frame)):
+    for tag in (*_chances(frame, words), *_rewards(frame)):
         if not any(tag.plate.intersects(other.plate) for other in tags):
             tags.append(tag)
     return tags

@@ -94,11 +94,8 @@ def _downward(
             left += own
         return True
 
-    if not place(
-        root,
-        [QPointF(width / 2 if leaves > 1 else width / 3, (1.1 if tight else 0.9) * line)],
-        True,
-    ):
+    top = 0.9 if not tight else 1.8 if len(root.children) > 1 else 1.1
+    if not place(root, [QPointF(width / 2 if leaves > 1 else width / 3, top * line)], True):
         return None
     areas = [words.area.adjusted(-2, 1, 2, -1) for words in drawing.labels]
     outside = any(area.left() < -2 or area.right() > width + 2 for area in areas)

@@ -4,7 +4,6 @@ from html import escape
 
 from PySide6.QtWidgets import QWidget
 
-from engine.core.records import Tick
 from engine.explain.explanation import Explanation
 from engine.notation.pseudocode import Phase
 from engine.notation.symbols import NOTATIONS, Role
@@ -14,8 +13,7 @@ from gui.learn.quiz import QuizPanel
 from gui.model.session import Session
 from gui.model.view_state import ViewState
 from gui.panels.typesetting import sums_html, symbols_html
-from gui.widgets.fields import button
-from gui.widgets.layouts import boxed, column, row
+from gui.widgets.layouts import column
 from gui.widgets.text import Note, tip
 
 
@@ -44,12 +42,6 @@ class StepPanel(QWidget):
         self.heading, self.landing, self.remark = Note(), Note(), Note(muted=True)
         self.symbols, self.sums, self.choice = (Note(rich=True) for _ in range(3))
         self.questions = QuizPanel(session, self)
-        self.skip = button(
-            "Skip planning",
-            "Make the imagined steps at once, and stop after the next real move. So does Run > Next Move.",
-            lambda: session.runner.next_move(),
-        )
-        self._skipping = boxed(row(self.skip, None))
         parts = (
             self.heading,
             self.symbols,
@@ -58,7 +50,6 @@ class StepPanel(QWidget):
             self.remark,
             self.choice,
             self.landing,
-            self._skipping,
         )
         self.setLayout(column(*parts, gap=4))
 
@@ -67,9 +58,6 @@ class StepPanel(QWidget):
         settings, explanation = session.document.current.settings, session.explanation
         method, notation = settings.algorithm, NOTATIONS[self.view_state.notation]
         self.questions.refresh()
-        self._skipping.setVisible(
-            bool(explanation and explanation.record.kind == Tick.IMAGINE and not session.hidden)
-        )
         lines = (
             explanation.symbols(notation) if explanation else method.equation(settings, notation)
         )

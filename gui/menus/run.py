@@ -41,11 +41,12 @@ class RunMenu:
         )
         each = partial(self._for_each, menu)
         step = each("&Step", "One move, update or imagined step.", Runner.step, ".", icons.step())
-        each(
+        self._move = each(
             "Next &Move",
             "Go on to the next real move, past the imagined steps and late updates before it.",
             Runner.next_move,
             "Ctrl+Right",
+            icons.step(),
         )
         episode = each(
             "Episode", "Finish this episode at once.", Runner.episode, ">", icons.episode()
@@ -93,12 +94,15 @@ class RunMenu:
         )
         self.view_state.driving_changed.connect(self._follow_driving)
         self.counter = Line(Qt.AlignmentFlag.AlignRight)
-        self._fill_bar(bar, [reset, episode_back, back, self.run, step, episode], episode_back)
+        self._fill_bar(
+            bar, [reset, episode_back, back, self.run, step, self._move, episode], episode_back
+        )
         self._latest_button = tool_button(self.latest, Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.timeline_buttons = [
             self._latest_button,
             tool_button(self.replay, Qt.ToolButtonStyle.ToolButtonTextOnly),
         ]
+        self._move.setIconText("Real move")
         self.replay.setIconText("Play episode")
         self.latest.setIconText("Latest")
         reworded.add(episode, episode_back, self.replay)
@@ -123,7 +127,9 @@ class RunMenu:
                 button.setMinimumWidth(
                     button.sizeHint().width() + 2 * button.fontMetrics().horizontalAdvance("se")
                 )
-            bar.addWidget(button)
+            place = bar.addWidget(button)
+            if command is self._move:
+                self._move_place = place
         bar.addSeparator()
         bar.addWidget(self.speed)
         bar.addWidget(self.counter)
@@ -204,5 +210,7 @@ class RunMenu:
             self.run.setText("&Pause" if active else "&Run")
             self.run.setIcon(self._icons[active])
         self._latest_button.setVisible(in_the_past)
+        method = self.model.document.current.settings.algorithm
+        self._move_place.setVisible(method.learns_model)
         self.counter.say(counter)
         self.speed.show_rate(max((runner.pace for runner in self.model.runners), default=1))
