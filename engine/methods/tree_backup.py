@@ -100,6 +100,7 @@ TREE_BACKUP = Control(
     own_parameters=_parameters,
     typed_settings=("n", "target_epsilon"),
     defaults={"target_epsilon": 0.0},
+    fewest_pairs=6250,  # As for Q(λ): early errors push values too low, and only exploring raises them.
     equation=UpdateRule(
         "Q($s, $a)",
         target="$gn",

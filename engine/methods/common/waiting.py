@@ -111,7 +111,7 @@ class StepSettings:
     """How far a return reaches."""
 
     n: Annotated[Whole, Field(ge=1, le=LARGEST_N)] = setting(
-        4,
+        2,
         "Steps ahead",
         "How many real rewards a return has before it leans on an estimate. 1 gives the one-step method.",
         symbol="n",
