@@ -94,7 +94,7 @@ class Run:
 
     @property
     def ticks(self) -> int:
-        """Moves, updates made after an episode, and backups."""
+        """Moves, late updates, imagined steps and backups."""
         return int(self.status.ticks)
 
     @property
