@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import QPoint
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QMenu
 
@@ -49,4 +50,5 @@ class MethodChoice(Choice):
                 font = QFont(submenu.font())
                 font.setBold(METHODS[self.value()].chapter is chapter)
                 submenu.menuAction().setFont(font)
-        self.menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        corner = self.rect().bottomRight() - QPoint(self.menu.sizeHint().width(), 0)
+        self.menu.popup(self.mapToGlobal(corner))

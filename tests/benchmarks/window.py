@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 import engine
 from engine import Run
+from engine.charts.overlays import Layer
 from engine.core.stopping import StopAt
 from engine.worlds.generators import maze
 from gui.canvas.cell_layout import GREEDY_ARROWS_FROM
@@ -123,10 +124,29 @@ def exports(user):
             )
 
 
+def with_marks(user, name, world):
+    """A step for each frame, so that every frame has new marks to draw; and then flat out."""
+    for layer, settings in (
+        (Layer.ESTIMATE, {"method": "sarsa-lambda", "lambda_": 0.9}),
+        (Layer.ESTIMATE, {"method": "n-step-sarsa", "n": 16}),
+        (Layer.MODEL, {"method": "dyna-q"}),
+    ):
+        user.window.model.view_state.set_options(layer=layer)
+        run_for_ever(user, State(world).with_settings(**settings))
+        running = frames(user, lambda seconds: seconds > 2)
+        user.session.runner.pause()
+        user.settle()
+        stepping = frames(user, lambda seconds: seconds > 2, user.session.runner.step)
+        show(f"frames of {settings['method']}, {name}, flat out", spread(running))
+        show("  a step each", spread(stepping))
+    user.window.model.view_state.set_options(layer=Layer.ESTIMATE)
+
+
 def main():
     with watched() as user:
         for name, world in large_and_small().items():
             flat_out(user, name, world)
+            with_marks(user, name, world)
         for side in (100, 256):
             strokes(user, f"{side}x{side}", open_grid(side))
         strokes(
