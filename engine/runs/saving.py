@@ -83,8 +83,11 @@ class Replayed(NamedTuple):
 def _in_full(settings: Settings) -> Settings:
     """With the defaults written out, so that the file does not depend on what they are later."""
     names = set(settings.algorithm.settings)
+    # These are idle, and would only make the file need format 2.
     if settings.alpha_schedule != "settling":
-        names.discard("alpha_hold")  # It is idle, and would only make the file need format 2.
+        names.discard("alpha_hold")
+    if not settings.is_softmax:
+        names -= {"exploration", "temperature"}
     return settings.but(**settings.model_dump(include=names))
 
 
