@@ -18,7 +18,7 @@ from tests.benchmarks.measuring import show
 GROUPS = (
     "loop",
     "methods",
-    "traces",
+    "later",
     "solver",
     "history",
     "files",

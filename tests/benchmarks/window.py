@@ -127,6 +127,7 @@ def exports(user):
 def with_marks(user, name, world):
     """A step for each frame, so that every frame has new marks to draw; and then flat out."""
     for layer, settings in (
+        (Layer.ESTIMATE, {"method": "q-learning"}),
         (Layer.ESTIMATE, {"method": "sarsa-lambda", "lambda_": 0.9}),
         (Layer.ESTIMATE, {"method": "n-step-sarsa", "n": 16}),
         (Layer.MODEL, {"method": "dyna-q"}),
