@@ -167,6 +167,7 @@ PRIORITIZED_SWEEPING = _Sweeper(
     step=step,
     late_update=plan,
     converges_to=optimal_q,
+    stretch_with_chance=10,  # Its expected updates have no noise but the model's.
     overlays=(Table("priority", "priority", "Priority queue"),),
     own_settings=(PlanningSettings, QueueSettings),
     own_parameters=_parameters,
