@@ -21,7 +21,7 @@ _FORMAT_1_SETTINGS = {
 }
 _FORMAT_1_SWEPT = ("alpha", "epsilon", "gamma")
 _LONGEST_TYPED_IN_FORMAT_1 = 5000
-_NEW_WORLD_KEYS = {"wind_chance", "terminal", "states", "places"}
+_NEW_WORLD_KEYS = {"wind_chance", "terminal", "states", "places", "coordinates", "count_from"}
 
 Keys = Mapping[str, Any]
 

@@ -14,6 +14,7 @@ from engine.files import layers
 from engine.files.formats import NEWEST_FORMAT, format_needed
 from engine.settings.options import Settings
 from engine.validation import AnyCase, Chance, Checked
+from engine.worlds.coordinates import Coordinates
 from engine.worlds.graph import (
     FURTHEST_PLACE,
     Dynamics,
@@ -66,6 +67,8 @@ class GridFile(_File):
     slip: Chance = 0.0
     gusts: bool = False
     wind_chance: Chance = 1.0
+    coordinates: Annotated[Literal["row-column", "x-y"], AnyCase] = "row-column"
+    count_from: Literal[0, 1] = 0
     rewards: Rewards = Field(default_factory=Rewards)
     cells: dict[str, Special] = Field(default_factory=dict)
     policies: dict[PolicyKey, str] = Field(default_factory=dict)
@@ -89,6 +92,7 @@ class GridFile(_File):
             gusts=self.gusts,
             wind_chance=self.wind_chance,
             rewards=self.rewards,
+            coordinates=Coordinates(self.coordinates == "x-y", self.count_from),
             policies={
                 name: layers.read_arrows(f"policies.{name}", text, shape)
                 for name, text in self.policies.items()
@@ -150,6 +154,8 @@ def _describe_grid(grid: Grid) -> dict[str, Any]:
         "moves": grid.moves != "cardinal" and grid.moves,
         "slip": grid.slip,
         "gusts": grid.gusts,
+        "coordinates": grid.coordinates.is_xy and "x-y",
+        "count_from": grid.coordinates.first,
         "map": layers.write_map(grid.cells),
         "wind": grid.wind.any() and layers.write_wind(grid.wind),
         "thin_walls": grid.thin_walls.any() and layers.write_thin_walls(grid.thin_walls),

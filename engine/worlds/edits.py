@@ -12,7 +12,8 @@ from engine.arrays import Flags, Integers
 from engine.errors import InputError
 from engine.validation import Chance, Checked
 from engine.worlds.base import WorldBase
-from engine.worlds.grid import Cell, Grid, Kind, Rewards, Special, check_size, inner_walls
+from engine.worlds.coordinates import Cell
+from engine.worlds.grid import Grid, Kind, Rewards, Special, check_size, inner_walls
 from engine.worlds.moves import DIRECTIONS, Direction
 from engine.worlds.shapes import Side
 

@@ -7,8 +7,9 @@ import numpy as np
 
 from engine.arrays import Flags
 from engine.errors import InputError
+from engine.worlds.coordinates import Cell
 from engine.worlds.edits import blank_grid
-from engine.worlds.grid import Cell, Grid, Kind, check_size, inner_walls
+from engine.worlds.grid import Grid, Kind, check_size, inner_walls
 from engine.worlds.moves import COMPASS
 
 

@@ -14,13 +14,11 @@ from engine.arrays import Flags, Integers
 from engine.errors import InputError, excerpt
 from engine.validation import Amount, AnyCase, Checked, Spread, Whole
 from engine.worlds.base import WorldBase
+from engine.worlds.coordinates import Cell, Coordinates
 from engine.worlds.moves import COMPASS, DIRECTIONS, DOWN, LEFT, MOVES, RIGHT, UP, Direction, Moves
 
 LARGEST_SIDE = 256
 STRONGEST_WIND = 9
-
-Cell = tuple[int, int]
-"""Row and column, from 0, with row 0 on top."""
 
 
 class Kind(IntEnum):
@@ -99,6 +97,7 @@ class Grid(WorldBase):
     gusts: bool = False
     wind_chance: float = 1.0
     rewards: Rewards = field(default_factory=Rewards)
+    coordinates: Coordinates = field(default_factory=Coordinates)
 
     @classmethod
     def of(cls, cells: Integers, **parts: Any) -> "Grid":
@@ -157,14 +156,21 @@ class Grid(WorldBase):
         return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]
 
     def state_name(self, state: int) -> str:
-        return "[{}, {}]".format(*self.cell(state))
+        return self.coordinates.name(self.cell(state), self.shape[0])
 
     def state_named(self, name: str) -> int:
         match = re.fullmatch(r"[\[( ]*(\d{1,9})[, ]+(\d{1,9})[\]) ]*", name)
-        if not match or not self.contains(cell := (int(match[1]), int(match[2]))):
-            last = self.state_name(self.cells.size - 1)
+        cell = match and self.coordinates.cell(int(match[1]), int(match[2]), self.shape[0])
+        if not (cell and self.contains(cell)):
+            rows, columns = self.shape
+            corners = (
+                (self.state((rows - 1, 0)), columns - 1)
+                if self.coordinates.is_xy
+                else (0, self.cells.size - 1)
+            )
+            first, last = map(self.state_name, corners)
             raise InputError(
-                f"Name a cell as row, column, from [0, 0] to {last}, not {excerpt(name)}."
+                f"Name a cell as {self.coordinates.parts}, from {first} to {last}, not {excerpt(name)}."
             )
         return self.state(cell)
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.worlds.coordinates import Cell
 from engine.worlds.edits import erase, id_for, with_cells
-from engine.worlds.grid import Cell, Grid, Special, inner_walls
+from engine.worlds.grid import Grid, Special, inner_walls
 from engine.worlds.shapes import Box
 
 

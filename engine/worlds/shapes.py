@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.worlds.grid import Cell, Grid
+from engine.worlds.coordinates import Cell
+from engine.worlds.grid import Grid
 from engine.worlds.moves import COMPASS
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from engine.errors import InputError
 from engine.mdp.table import Mdp
 from engine.settings.options import Settings
+from engine.worlds.coordinates import Coordinates
 from engine.worlds.graph import Graph, compile_graph
 from engine.worlds.grid import Grid
 from engine.worlds.movement import compile_grid
@@ -20,7 +21,9 @@ def compile_world(world: World) -> Mdp:
     if world.problem:
         raise InputError(world.problem)
     bare = replace(world, name="", learning=_NO_SETTINGS, policies={}, source="")
-    return _compile(replace(bare, places=()) if isinstance(bare, Graph) else bare)
+    if isinstance(bare, Graph):
+        return _compile(replace(bare, places=()))
+    return _compile(replace(bare, coordinates=Coordinates()))
 
 
 @lru_cache(maxsize=3)

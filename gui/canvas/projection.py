@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine.arrays import Floats
-from engine.worlds.grid import Cell
+from engine.worlds.coordinates import Cell
 from engine.worlds.shapes import Box
 
 _LARGEST_FITTED = 190.0

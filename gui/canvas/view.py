@@ -20,7 +20,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QToolTip
 
 from engine.explain.cells import StateFacts, state_facts
-from engine.worlds.grid import Cell, Grid
+from engine.worlds.coordinates import Cell
+from engine.worlds.grid import Grid
 from gui import theme
 from gui.canvas import rulers
 from gui.canvas.frame import Frame
@@ -176,6 +177,7 @@ class WorldView(pyqtgraph.GraphicsView):  # type: ignore[misc]
         needs = (
             type(world),
             extent(world),
+            isinstance(world, Grid) and world.coordinates,
             self._title_height,
             self.size(),
             self.font(),
@@ -227,14 +229,19 @@ class WorldView(pyqtgraph.GraphicsView):  # type: ignore[misc]
         self.setBackground(look.paper)
         self.rulers[0].setWidth(edges.left())
         self.rulers[1].setHeight(edges.top())
-        for ruler, place, count in zip(self.rulers, (beside, above), extent(world), strict=True):
+        each = zip(
+            self.rulers, (beside, above), (rulers.row_ticks, rulers.column_ticks), strict=True
+        )
+        for ruler, place, ticks in each:
             ruler.setVisible(self._with_rulers and isinstance(world, Grid))
             ruler.setGeometry(place)
             ruler.setTextPen(look.muted)
             ruler.setStyle(
                 tickFont=rulers.ruler_font(font), tickLength=0, hideOverlappingLabels=False
             )
-            ruler.setTicks([rulers.ticks(int(count), self._projection.size, font)])
+            ruler.setTicks(
+                [ticks(world, self._projection.size, font)] if isinstance(world, Grid) else []
+            )
 
     def fit(self) -> None:
         self._zoomed_to = None

@@ -6,7 +6,8 @@ from enum import Enum
 from itertools import pairwise
 
 from engine.worlds import shapes
-from engine.worlds.grid import Cell, Grid
+from engine.worlds.coordinates import Cell
+from engine.worlds.grid import Grid
 from engine.worlds.shapes import Box
 from gui.model.document import new_number
 

@@ -9,7 +9,8 @@ from engine.files.importing.arithmetic import number_in
 from engine.files.importing.statements import GAMMA, Statements
 from engine.wording import listed, number
 from engine.worlds import edits
-from engine.worlds.grid import Cell, Grid, Kind
+from engine.worlds.coordinates import Cell
+from engine.worlds.grid import Grid, Kind
 
 Rule = Callable[[Grid, float], Grid]
 
