@@ -69,7 +69,7 @@ class Overlay:
     @cached_property
     def known(self) -> Flags:
         """The states whose value says something."""
-        return self.tables.method.known(self.tables)
+        return np.asarray(self.tables.method.known(self.tables) | self.tables.preset.any(axis=1))
 
     @property
     def by_action(self) -> Floats | None:

@@ -1,5 +1,6 @@
 """Typed episodes, with each update and what the batch methods make of them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.errors import InputError, excerpt
 from engine.methods.common.working import transition_text
 from engine.notation.equations import Sum
 from engine.settings.options import Settings
+from engine.worlds.given import Episodes, Step
 from engine.worlds.graph import ONLY_ACTION
 from engine.worlds.world import World
 
@@ -102,6 +104,33 @@ def work_out(
         batch_values("batch-mc"),
         batch_values("batch-td"),
         links,
-        model_of(links, episodes, settings.gamma),
+        model_of(episodes, settings.gamma),
         how_read(reading, graph, method.learns_q),
+    )
+
+
+def on_implied_model(
+    text: str, settings: Settings, initial: str = "", actions: str | None = None
+) -> World:
+    """The model that some typed episodes imply, with those episodes and their initial values given."""
+    values = read_initial(initial)
+    reading, graph, *_ = agreed_reading(text, values, settings, actions)
+    model = model_of(reading.episodes, settings.gamma, graph.choices)
+    assert model is not None
+    steps = (
+        [
+            Step(s.state, s.action, s.reward, s.next_state, s.next_state is None, s.next_action)
+            for s in episode
+        ]
+        for episode in reading.episodes
+    )
+    return replace(
+        model,
+        learning=settings.but(
+            policy="random", initial=values.get((), settings.given.get("initial"))
+        ),
+        initial_values={
+            (key[0], key[1] if key[1:] else ""): value for key, value in values.items() if key
+        },
+        episodes=Episodes.of(steps),
     )

@@ -1,6 +1,7 @@
-"""The Markov model that some episodes imply."""
+"""The model that some episodes imply."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ from engine.checking.typed import (
     Step,
 )
 from engine.files.schema import world_from
-from engine.worlds.graph import ONLY_ACTION
 from engine.worlds.world import World
 
 
@@ -33,14 +33,37 @@ def links_of(episodes: list[list[Step]]) -> list[Link]:
     ]
 
 
-def model_of(links: list[Link], episodes: list[list[Step]], gamma: float) -> World | None:
-    if not {link.next_state for link in links} <= {None, *(link.state for link in links)}:
+def model_of(
+    episodes: list[list[Step]], gamma: float, actions: Mapping[str, Iterable[str]] = {}
+) -> World | None:
+    """Each next state and reward that followed an action is a branch, with its share of that action's steps.
+
+    `actions` are those that each state is to have. One that was never taken ends the episode, and pays 0.
+    Without them, there is no model if nothing is known to follow some state.
+    """
+    seen: dict[tuple[str, str], Counter[tuple[str | None, float]]] = defaultdict(Counter)
+    for step in (step for episode in episodes for step in episode):
+        seen[step.state, step.action][step.next_state, step.reward] += 1
+    pairs = [(state, action) for state, own in actions.items() for action in own] or list(seen)
+    if not {after for outcomes in seen.values() for after, _ in outcomes} <= {
+        None,
+        *(state for state, _ in pairs),
+    }:
         return None
+    transitions = []
+    for state, action in pairs:
+        outcomes = seen[state, action] or Counter({(None, 0.0): 1})
+        transitions += [
+            {
+                "from": state,
+                "action": action,
+                "to": after,
+                "probability": count / outcomes.total(),
+                "reward": reward,
+            }
+            for (after, reward), count in outcomes.items()
+        ]
     firsts = [episode[0].state for episode in episodes]
-    transitions = [
-        {"from": s, "action": ONLY_ACTION, "to": to, "probability": chance, "reward": reward}
-        for s, to, _, chance, reward in links
-    ]
     start = {state: firsts.count(state) / len(firsts) for state in dict.fromkeys(firsts)}
     learning = {"method": "td", "policy": "random", "gamma": gamma}
     return world_from(

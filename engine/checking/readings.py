@@ -29,6 +29,14 @@ class AmbiguousEpisodesError(InputError):
         super().__init__(message)
         self.headers = headers
 
+    @classmethod
+    def between(cls, headers: Sequence[str]) -> "AmbiguousEpisodesError":
+        return cls(
+            f"This can be read as ({') or as ('.join(headers)}), and the numbers differ. "
+            "Put the one you mean on a first line of its own.",
+            headers,
+        )
+
 
 class Attempt(NamedTuple):
     """The work under one reading of the text."""
@@ -78,12 +86,7 @@ def agreed_reading(text: str, initial: Initial, settings: Settings, actions: str
     if not attempts:
         raise errors[0]
     if any(attempt.numbers != attempts[0].numbers for attempt in attempts):
-        headers = [attempt.reading.header for attempt in attempts]
-        raise AmbiguousEpisodesError(
-            f"This can be read as ({') or as ('.join(headers)}), and the numbers differ. "
-            "Put the one you mean on a first line of its own.",
-            headers,
-        )
+        raise AmbiguousEpisodesError.between([attempt.reading.header for attempt in attempts])
     return attempts[0]
 
 

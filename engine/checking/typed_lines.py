@@ -13,6 +13,8 @@ _SHOWN = str.maketrans("\x01\x02\x03", "(,)")
 _MINUSES = str.maketrans("−–", "--")
 _GROUP = re.compile(r"[(\[⟨]([^()\[\]⟨⟩]*)[)\]⟩]")
 _WORD = re.compile(r"[^\s,;|()\[\]⟨⟩→]+")
+_ARROW_ALONE = re.compile(r"(?<=[,;|\t]) *→ *(?=[,;|\t])")
+"""Between two separators an arrow is an action. Elsewhere it leads from one word to the next."""
 _HEADING = re.compile(r"\s*(?:episode|trial|trajectory)\s*\d+(?:\s*[.):]|\s*$)", re.IGNORECASE)
 _NUMBERING = re.compile(r"^\s*\d+\s*[.):]\s+")
 _REPEAT = re.compile(r"[\s,;]*(?:[×*]|(?<![^\s,;)\]])(?<!exit )x)\s*(\d{1,9})\s*$", re.IGNORECASE)
@@ -58,7 +60,7 @@ def lines_of(text: str) -> list[TypedLine]:
     parts = [(n, part) for n, line in typed for part in line.replace(" / ", "\n\n").split("\n")]
     for number, line in parts:
         apart |= not line.strip()
-        line = line.partition("#")[0].replace("->", " ").rstrip()
+        line = _ARROW_ALONE.sub(" right ", line.partition("#")[0]).replace("->", " ").rstrip()
         if heading := _HEADING.match(line):
             line = line[heading.end() :]
             headed, apart = not line.strip(), True

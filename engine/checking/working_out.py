@@ -15,7 +15,7 @@ from engine.methods.common.method import Method
 from engine.notation.equations import Sum
 from engine.runs.state import ValueTables, entries_of
 from engine.settings.options import Settings
-from engine.tasks.given import Learner
+from engine.tasks.learner import Learner
 from engine.worlds.graph import Graph
 
 MOST_NAMES = 60

@@ -3,7 +3,7 @@
 from engine.core.agent import Agent
 from engine.core.policies import behaviour
 from engine.core.recording import record_move, record_next_action, record_outcome, record_subject
-from engine.core.records import NO_ACTION, Move, Tick, Why
+from engine.core.records import NO_ACTION, GivenStep, Move, Tick, Why
 from engine.core.rng import below, draw
 from engine.core.sampling import draw_start, sample
 from engine.core.schedules import is_counting, settled_alpha
@@ -22,11 +22,28 @@ def discount_further(discount: float, gamma: float) -> float:
 
 
 @compiled
+def has_given_steps(agent: Agent) -> bool:
+    return not agent.mode.plain and len(agent.environment.given) > 0
+
+
+@compiled
+def _start_given_episode(agent: Agent) -> None:
+    status, given = agent.status, agent.environment.given
+    status.exhausted = status.steps == len(given)
+    if not status.exhausted:
+        status.state, status.action = given[status.steps].state, given[status.steps].action
+        status.why = Why.GIVEN.value
+
+
+@compiled
 def start_episode(agent: Agent) -> None:
     status = agent.status
     status.length, status.discount, status.discounted, status.rewards = 0, 1.0, 0.0, 0.0
     status.over = status.truncated = status.updating = False
     status.cursor, status.action, status.alpha = 0, NO_ACTION, settled_alpha(agent)
+    if has_given_steps(agent):
+        _start_given_episode(agent)
+        return
     if not agent.parameters.exploring_starts:
         status.state = draw_start(agent)
         return
@@ -103,10 +120,34 @@ def _release(agent: Agent) -> Move:
 
 
 @compiled
+def _make_given(agent: Agent, step: GivenStep) -> Move:
+    status = agent.status
+    move = Move(step.state, step.action, step.reward, step.next_state, step.terminated)
+    status.over = status.truncated = step.truncated
+    if step.alpha:
+        status.alpha = step.alpha
+    make(agent, move)
+    status.action = step.next_action
+    if agent.mode.recording:
+        agent.record.landing, agent.record.happened = step.landing, step.happened
+    return move
+
+
+@compiled
+def given_table(agent: Agent) -> int:
+    """For a method with several, the table that the last step is to update, from 1. 0 if none is given."""
+    return (
+        int(agent.environment.given[agent.status.steps - 1].table) if has_given_steps(agent) else 0
+    )
+
+
+@compiled
 def act(agent: Agent) -> Move:
     """Choose A, unless it is chosen already. Take it, and see R and S′."""
     if not agent.mode.plain and agent.status.held:
         return _release(agent)
+    if has_given_steps(agent):
+        return _make_given(agent, agent.environment.given[agent.status.steps])
     move, outcome = sample(agent, agent.status.state, _choose(agent, agent.mode.recording))
     make(agent, move)
     record_outcome(agent, outcome)

@@ -25,6 +25,8 @@ class Environment(NamedTuple):
     """The running sum of the starts' chances."""
     reachable: Integers
     """The states that exploring starts draws from."""
+    given: Records
+    """If there are any, these steps are made in place of sampled ones."""
     width: int
     certain: bool
     """Every action has just one outcome."""

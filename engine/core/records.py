@@ -44,6 +44,7 @@ class Why(IntEnum):
     EXPLORED = 1
     EXPLORING_START = 2
     DRIVEN = 3
+    GIVEN = 4
 
 
 class Move(NamedTuple):
@@ -100,6 +101,27 @@ class Record:
     """The step limit ended the episode here or, for Monte Carlo, the target rests on such a cut."""
 
 
+class GivenStep:
+    """A step that is not sampled, in the numbering of the world that it is given in."""
+
+    reward: Real
+    alpha: Real
+    """The step size, or 0 for that of the settings."""
+    state: Index
+    action: Index
+    landing: Index
+    next_state: Index
+    next_action: Index
+    """NO_ACTION where it is not known."""
+    source: Index
+    """Its place among the world's given steps, of which a method may be unable to use some."""
+    happened: Byte
+    table: Byte
+    """The table to update, from 1, or 0 to leave that to the method."""
+    terminated: Flag
+    truncated: Flag
+
+
 class Episode:
     """One episode. For a sweep, `discounted` is the start's value and `rewards` the largest change."""
 
@@ -131,3 +153,4 @@ class Bin:
 RECORD = layout(Record)
 EPISODE = layout(Episode)
 BIN = layout(Bin)
+GIVEN_STEP = layout(GivenStep)

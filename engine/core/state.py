@@ -70,6 +70,8 @@ class Status:
     """Going on would change nothing."""
     diverged: Flag
     """An estimate has grown past all reason, and the run makes no more ticks."""
+    exhausted: Flag
+    """The last of the given steps has been learned from, and the run makes no more ticks."""
     why: Byte
     """This and the next two say how `action` was chosen."""
     epsilon: Real

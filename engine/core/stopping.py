@@ -35,12 +35,13 @@ class StopAt(NamedTuple):
 def has_arrived(status: Status, stop_at: StopAt) -> bool:
     """A count of steps or episodes includes the updates that follow the last move.
 
-    A run that has diverged is as far as it will come.
+    A run that has diverged, or has no given steps left, is as far as it will come.
     """
     counted = status.steps >= stop_at.steps or status.episodes >= stop_at.episodes
     return (
         status.ticks >= stop_at.ticks
         or status.diverged
+        or status.exhausted
         or (counted and not status.updating)
         or (stop_at.until_settled and status.settled)
     )

@@ -17,7 +17,7 @@ def _is_plain(inputs: Inputs) -> bool:
     is_random = not world.certain or world.noisy or len(world.starts) > 1
     decays = p.alpha_decay or p.epsilon_decay or world.endless
     is_soft = p.temperature > 0
-    is_given = status.held or is_driven(status)
+    is_given = status.held or is_driven(status) or len(world.given) > 0
     return not (
         is_random or world.has_exits or decays or is_soft or inputs.probe.state >= 0 or is_given
     )
@@ -34,6 +34,8 @@ def _clear_ticks(agent: Agent, stop_at: StopAt) -> int:
     if stop_at.until_settled or stop_at.watching:
         return 1
     steps = min(stop_at.steps, (status.bins + 1) * window) if window else stop_at.steps
+    if len(agent.environment.given):
+        steps = min(steps, len(agent.environment.given))
     return max(min(stop_at.ticks - status.ticks, steps - status.steps), 1)
 
 

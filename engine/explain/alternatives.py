@@ -9,7 +9,7 @@ from engine.methods import METHODS
 from engine.methods.common.method import Method
 from engine.runs.state import RunState
 from engine.settings.options import Settings
-from engine.tasks.given import Learner
+from engine.tasks.learner import Learner
 from engine.worlds.world import World
 
 _HERE, _THERE = 0, 1

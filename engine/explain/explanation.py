@@ -1,9 +1,10 @@
 """All that can be said of the last tick. Its method works it out, and this adds the world's side."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from engine.core.records import MOVING, NO_ACTION, UPDATING, Record, Tick
+from engine.core.records import MOVING, NO_ACTION, UPDATING, Record, Tick, Why
 from engine.explain import events, reasons
 from engine.explain.alternatives import Alternative, alternatives
 from engine.methods.common.working import Highlight, Working
@@ -97,7 +98,19 @@ class Explanation:
 
     @property
     def landing(self) -> str:
-        return events.why_landing(self.run_state.world, self.record) if self.moved else ""
+        is_plainly_given = self.record.why == Why.GIVEN and not self.record.happened
+        if not self.moved or is_plainly_given:
+            return ""
+        return events.why_landing(self.run_state.world, self.record)
+
+    @property
+    def claimed(self) -> float | None:
+        """The new value that someone's program worked out on this step, if the run is of its recording."""
+        given, episodes = self.run_state.task.given, self.run_state.world.episodes
+        if given is None or episodes is None or self.record.kind != Tick.LEARN:
+            return None
+        value = float(episodes.steps[given[self.record.step - 1].source].claimed)
+        return None if math.isnan(value) else value
 
     @cached_property
     def alternatives(self) -> list[Alternative]:

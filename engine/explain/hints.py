@@ -9,6 +9,7 @@ from engine import exact
 from engine.exact.truth import Truth
 from engine.mdp.table import Mdp
 from engine.runs.state import RunState
+from engine.wording import counted
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.world import World
 
@@ -78,3 +79,18 @@ def learning_hints(run_state: RunState) -> Iterator[str]:
             f"Episodes are being cut short: {status.truncations:,} so far, by an edit or by the "
             f"limit of {settings.max_steps:,} steps."
         )
+
+
+def given_hint(run_state: RunState) -> str:
+    """For a run whose steps are given."""
+    given, episodes = run_state.task.given, run_state.world.episodes
+    assert given is not None
+    assert episodes is not None
+    hint = f"It learns from {counted(len(given), 'given step')}."
+    if run_state.status.exhausted:
+        hint = f"It has learned from all of the {counted(len(given), 'given step')}."
+    if left_out := len(episodes.steps) - len(given):
+        hint += (
+            f" {run_state.method.title} cannot use {left_out:,} more, for want of the next action."
+        )
+    return hint

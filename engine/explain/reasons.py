@@ -43,6 +43,8 @@ def why_action(run_state: RunState, record: Record, worth: str) -> ActionChoice:
     names = run_state.world.action_names(state)
     if record.why == Why.DRIVEN:
         return ActionChoice(f"You chose {names[action]}.", [])
+    if record.why == Why.GIVEN:
+        return ActionChoice("", [])
     then = _table_at_choice(run_state, record)
     policy = then.policy_in(state, record.epsilon, record.temperature)
     options = [

@@ -21,7 +21,16 @@ _FORMAT_1_SETTINGS = {
 }
 _FORMAT_1_SWEPT = ("alpha", "epsilon", "gamma")
 _LONGEST_TYPED_IN_FORMAT_1 = 5000
-_NEW_WORLD_KEYS = {"wind_chance", "terminal", "states", "places", "coordinates", "count_from"}
+_NEW_WORLD_KEYS = {
+    "wind_chance",
+    "terminal",
+    "states",
+    "places",
+    "coordinates",
+    "count_from",
+    "initial",
+    "given",
+}
 
 Keys = Mapping[str, Any]
 

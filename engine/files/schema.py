@@ -12,6 +12,14 @@ from engine.arrays import Flags
 from engine.errors import InputError, excerpt
 from engine.files import layers
 from engine.files.formats import NEWEST_FORMAT, format_needed
+from engine.files.given import (
+    MOST_SAVED_STEPS,
+    InitialKeys,
+    StepKeys,
+    describe_initial,
+    describe_steps,
+    with_given,
+)
 from engine.settings.options import Settings
 from engine.validation import AnyCase, Chance, Checked
 from engine.worlds.coordinates import Coordinates
@@ -55,6 +63,8 @@ class _File(Checked):
     format: int = Field(1, ge=1)
     name: str = Field("", max_length=200)
     learning: Settings = Field(default_factory=Settings)
+    initial: InitialKeys = Field(default_factory=InitialKeys)
+    steps: list[StepKeys] = Field(default_factory=list, alias="given", max_length=MOST_SAVED_STEPS)
 
 
 class GridFile(_File):
@@ -146,7 +156,8 @@ def world_from(data: Mapping[str, Any], source: str = "") -> World:
         )
     check_transition_count(len(transitions) if isinstance(transitions, list) else 0)
     is_graph = "map" not in keys and not keys.keys().isdisjoint(("start", "states", "transitions"))
-    return (GraphFile if is_graph else GridFile).check(data).world(source)
+    file = (GraphFile if is_graph else GridFile).check(data)
+    return with_given(file.world(source), file.initial, file.steps)
 
 
 def _describe_grid(grid: Grid) -> dict[str, Any]:
@@ -194,6 +205,7 @@ def describe(world: World) -> dict[str, Any]:
     """A world as the plain data of its file, without what is at its default."""
     own = _describe_grid(world) if isinstance(world, Grid) else _describe_graph(world)
     data = {"name": world.name, **own, "learning": world.learning.given}
+    data |= {"initial": describe_initial(world), "given": describe_steps(world)}
     stated = {key: value for key, value in data.items() if value}
     if isinstance(world, Grid) and world.wind_chance < 1:
         stated["wind_chance"] = world.wind_chance

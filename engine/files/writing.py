@@ -88,6 +88,11 @@ def _merge(table: MutableMapping[str, Any], old: Mapping[str, Any], new: Mapping
 
 def _is_long(world: World) -> bool:
     """Whether it lists so much that saving it takes a while."""
+    if (
+        max(len(world.initial_values), len(world.episodes.steps) if world.episodes else 0)
+        > _MOST_ROWS_KEPT
+    ):
+        return True
     if not isinstance(world, Graph):
         return False
     rows = max(len(world.dynamics.transitions), world.state_count)

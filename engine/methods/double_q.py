@@ -6,7 +6,7 @@ suitably, both tables tend to q*.
 """
 
 from engine.arrays import Reals
-from engine.core.acting import act
+from engine.core.acting import act, given_table
 from engine.core.agent import Agent
 from engine.core.rng import comes_up, draw
 from engine.core.updating import td_target, td_update
@@ -47,7 +47,7 @@ def step(agent: Agent) -> None:
 
     # One draw of 64 bits: the high 32 flip a fair coin, and the low 32 break ties evenly.
     random_bits = draw(agent.status)
-    q2_learns = comes_up(random_bits, 0.5)
+    q2_learns = given_table(agent) == 2 if given_table(agent) else comes_up(random_bits, 0.5)
     learner = here.q2 if q2_learns else here.q1
     picker = there.q2 if q2_learns else there.q1
     valuer = there.q1 if q2_learns else there.q2

@@ -94,6 +94,8 @@ class RunController:
     @property
     def episode_count(self) -> int | None:
         """After how many episodes a run pauses."""
+        if self.run.task.given is not None:
+            return self.usual_count
         if not has_episodes(self.run.task.mdp, self.settings):
             return None
         return self.settings.episodes or self.usual_count
@@ -105,7 +107,9 @@ class RunController:
         if self._usual[0] is not task:
             self._usual = (
                 task,
-                usual_episodes(task) if has_episodes(task.mdp, task.settings) else None,
+                usual_episodes(task)
+                if task.given is not None or has_episodes(task.mdp, task.settings)
+                else None,
             )
         return self._usual[1]
 
@@ -210,7 +214,7 @@ class RunController:
 
         yield from self._pace(goal, speed)
         done = counted(run.episodes, run.settings.algorithm.episode_word)
-        if run.status.diverged:
+        if run.is_stopped:
             return None
         if run.status.settled:
             return f"Stopped after {done}."
@@ -219,9 +223,9 @@ class RunController:
     def until(self, until: Until) -> Command:
         if until.watch:
             yield from self._hurry(StopAt(watching=True, watch=until.watch))
-            return None if self.run.status.diverged else f"Stopped at {until.title}."
+            return None if self.run.is_stopped else f"Stopped at {until.title}."
         run = self.run
-        while not run.status.diverged:
+        while not run.is_stopped:
             mdp, gamma, greedy = run.task.mdp, run.settings.gamma, run.tables.greedy
             optimal = exact.best_policy(mdp, gamma, 0.0)
             if optimal.start_value is None:

@@ -15,7 +15,7 @@ import numpy as np
 
 from engine import exact
 from engine.exact.truth import Truth
-from engine.explain.hints import learning_hints, world_hints
+from engine.explain.hints import given_hint, learning_hints, world_hints
 from engine.methods.common.verdicts import Verdict
 from engine.runner.eras import Era, TrueValues, solve_era, worth_solving
 from engine.runner.monitor import Sample
@@ -240,12 +240,17 @@ class Evaluator:
         task, truth, hints = self._known
         error, worth = self._measured(run_state, truth)
         hints += tuple(learning_hints(run_state))
+        if run_state.task.given is not None:
+            hints = (given_hint(run_state),)
         verdict = None
         has_begun = run_state.clock.episodes or (
             run_state.clock.steps and not run_state.mdp.can_end
         )
         # Where the world itself has no finite value, a hint says so and names the way out.
-        if run_state.has_diverged or (has_begun and not math.isinf(truth.optimal.start_return)):
+        is_sampled = run_state.task.given is None
+        if run_state.has_diverged or (
+            is_sampled and has_begun and not math.isinf(truth.optimal.start_return)
+        ):
             verdict = verdict_on(
                 run_state.world, run_state, truth, bool(run_state.status.settled), worth
             )

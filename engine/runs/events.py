@@ -96,4 +96,4 @@ def label_for(changes: Difference, old: Settings, new: Settings) -> str:
 def begins_anew(world: World, settings: Settings, other: World, others: Settings) -> bool:
     """Whether what was learned with one world and settings makes no sense with the other."""
     changed = any(getattr(settings, name) != getattr(others, name) for name in _BEGIN_A_RUN)
-    return changed or not world.is_numbered_like(other)
+    return changed or not (world.is_numbered_like(other) and world.is_given_like(other))

@@ -9,7 +9,7 @@ import numpy as np
 from engine.arrays import Floats, Records
 from engine.errors import InputError
 from engine.methods.common.method import Method
-from engine.tasks.inputs import blank_rows, set_greedy
+from engine.tasks.inputs import blank_rows, find_all_greedy
 from engine.tasks.task import Task
 from engine.tasks.variants import variant_for
 from engine.worlds.graph import Graph
@@ -59,11 +59,7 @@ def inherit(rows: Records, task: Task, inherited: Inheritance) -> None:
             raise InputError("The values that the run began with do not fit its world.")
         own[:] = np.frombuffer(data, "<f8").reshape(own.shape)
     if method.learns_q:
-        q = np.where(mdp.available, _used(rows, "q", mdp.width), -np.inf)
-        best = q.max(axis=1, keepdims=True)
-        rows["v"][mdp.live] = best[mdp.live, 0]
-        # A file may hold anything, and a value that is NaN equals nothing.
-        set_greedy(rows, np.where(np.isnan(best), mdp.available, q == best))
+        find_all_greedy(rows, mdp)
 
 
 def as_text(inherited: Inheritance) -> dict[str, str]:

@@ -112,6 +112,11 @@ class Run:
         return Clock(self.ticks, self.steps, self.episodes)
 
     @property
+    def is_stopped(self) -> bool:
+        """Whether it can go no further, as it has diverged or has had all its given steps."""
+        return bool(self.status.diverged or self.status.exhausted)
+
+    @property
     def tables(self) -> ValueTables:
         """A view of the live tables, good until the run moves on. `run_state` is a copy."""
         return ValueTables(self.task, self._machine.rows)
@@ -176,6 +181,7 @@ class Run:
         """A new run, which knows what this one learned of the states that are still there."""
         inherited, settings = None, resolve(world, settings)
         is_alike = not begins_anew(world, self.settings, world, settings)
+        is_alike &= world.episodes is None and world.is_given_like(self.world)
         if is_alike and isinstance(world, Graph) and isinstance(self.world, Graph):
             inherited = inheritance(
                 self.world, self._machine.rows, world, task_for(world, settings)
@@ -193,7 +199,7 @@ class Run:
         more = {name: _count(name, value) for name, value in asked.items() if value is not None}
         if not more:
             raise InputError("Say how far to go, with episodes= or steps=.")
-        if more.keys() == {"episodes"}:
+        if more.keys() == {"episodes"} and self.task.given is None:
             check_episodes(self.task.mdp, self.settings, "steps=")
         limits: dict[str, Any] = {name: getattr(self, name) + count for name, count in more.items()}
         self.proceed(StopAt(**limits))
@@ -255,7 +261,7 @@ class Run:
         """As `apply`, with the settings stated in full."""
         if begins_anew(self.world, self.settings, world, settings):
             raise InputError(
-                "Another method, seed, initial value, size or set of moves needs a new Run."
+                "Another method, seed, initial value, given step, size or set of moves needs a new Run."
             )
         world = world.with_notes_of(self.world)
         settings = settings.but(episodes=self.settings.episodes)
@@ -286,6 +292,10 @@ class Run:
         if self.settings.algorithm.uses_model:
             raise InputError(
                 f"{self.settings.algorithm.title} plans with the model and cannot be driven."
+            )
+        if self.task.given is not None:
+            raise InputError(
+                "Its steps are given, so it cannot be driven. Clear the given episodes first."
             )
         self.advance(steps=0)
         if _count("action", action) >= self.task.mdp.action_counts[self.status.state]:

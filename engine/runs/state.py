@@ -119,7 +119,13 @@ class ValueTables:
     @cached_property
     def tried(self) -> Flags:
         """States by actions: whether `q` rests on anything but the initial value."""
-        return self.method.tried(self)
+        return np.asarray(self.method.tried(self) | self.preset)
+
+    @cached_property
+    def preset(self) -> Flags:
+        """States by actions: whether the world gives the estimate an initial value of its own."""
+        initial = self.task.initial
+        return self.mdp.available & (False if initial is None else ~np.isnan(initial))
 
     def policy_in(self, state: int, epsilon: float, temperature: float = 0.0) -> Policy:
         return Policy(

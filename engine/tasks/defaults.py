@@ -58,6 +58,10 @@ def resolve(world: World, given: Settings | None = None) -> Settings:
     if not world.problem:
         suited = method.suited_to(world.state_count, partial(compile_world, world), settings)
         settings = settings.but(**suited) if suited else settings
+    if world.episodes and not method.uses_model:
+        settings = settings.but(
+            max_steps=max(settings.max_steps, world.episodes.longest), exploring_starts=None
+        )
     if method.follows_policy:
         settings = _with_policy(world, given, settings)
     return settings

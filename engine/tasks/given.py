@@ -1,71 +1,125 @@
-"""Learning from moves that are given and not sampled, by the loop's own functions as plain Python."""
-
-import copy
-from collections.abc import Iterator, Sequence
+"""A world's initial values and given episodes, in the numbering of its table."""
 
 import numpy as np
 
-from engine.core.acting import hold, make, start_episode
-from engine.core.loop import begin
-from engine.core.records import NO_ACTION, Move, Record, Tick
-from engine.core.ticking import ticking
-from engine.core.values import find_greedy, set_v
-from engine.settings.options import Settings
-from engine.tasks.machine import Machine
-from engine.tasks.task import Task
-from engine.tasks.variants import variant_for
-from engine.worlds.world import World, compile_world
+from engine.arrays import Floats, Integers, Records, frozen
+from engine.core.records import GIVEN_STEP, NO_ACTION, NO_STATE
+from engine.errors import InputError, excerpt
+from engine.mdp.table import Happened, Mdp
+from engine.methods.common.method import Method
+from engine.worlds.given import Episodes
+from engine.worlds.world import World
 
 
-class Learner:
-    """A run that is fed its moves. The world only lends its states and actions."""
+def initial_table(world: World, mdp: Mdp, method: Method) -> Floats | None:
+    """States by actions, or one column for V. It has NaN where no value is given."""
+    if not (world.initial_values and "initial" in method.settings):
+        return None
+    table = np.full((mdp.state_count, mdp.width if method.learns_q else 1), np.nan)
+    # A state's value comes first, so that those of its actions replace it.
+    for (key, action), value in sorted(world.initial_values.items(), key=lambda item: item[0][1]):
+        state = world.state_with(key)
+        if state is None or not mdp.live[state]:
+            continue
+        if not action:
+            table[state, : mdp.action_counts[state]] = value
+        elif method.learns_q and action in world.action_names(state):
+            table[state, world.action_names(state).index(action)] = value
+    return frozen(table)
 
-    def __init__(self, world: World, settings: Settings) -> None:
-        mdp, self._method = compile_world(world), settings.algorithm
-        task = Task(mdp, settings, None, self._method.own_parameters(mdp, settings, None))
-        self.machine = Machine(variant_for(self._method, world), task)
-        # Any state may follow any other.
-        self.machine.make_room(
-            self.machine.entries_needed(task) + mdp.available.size * mdp.state_count
+
+def _outcome_of(mdp: Mdp, state: int, action: int, after: int, terminated: bool) -> tuple[int, int]:
+    """The landing and what happened, by the likeliest way in which the world could do that."""
+    pair = state * mdp.width + action
+    ways = mdp.outcomes[mdp.offsets[pair] : mdp.offsets[pair + 1]].tolist()
+    for _, landing, happened, *_ in sorted(ways, key=lambda way: -way[3]):
+        arrives = after in mdp.starts if happened & Happened.FELL else after in (landing, NO_STATE)
+        if arrives and terminated == bool(happened & Happened.ENDED):
+            return landing, happened
+    return state if after == NO_STATE else after, Happened.ENDED.value if terminated else 0
+
+
+def _acting_state(world: World, mdp: Mdp, episodes: Episodes, index: int) -> int:
+    state = world.state_with(episodes.states[index])
+    if state is None or not mdp.live[state]:
+        raise InputError(
+            f"the world has no state {excerpt(world.key_name(episodes.states[index]))} to act in."
         )
-        self._ticking = ticking(self._method.algorithm)
-        with np.errstate(over="ignore"):  # The generator's arithmetic is meant to wrap round.
-            begin(self.machine.agent, self.machine.blank, 0)
+    return state
 
-    def set_estimates(self, state: int, values: Sequence[float]) -> None:
-        """One for each action or, for a method that learns V, just one."""
-        agent = self.machine.agent
-        if not self._method.learns_q:
-            set_v(agent, state, values[0])
-            return
-        for field in ("q", *(table.field for table in self._method.estimates)):
-            agent.rows[state][field][: len(values)] = values
-        set_v(agent, state, find_greedy(agent, state))
 
-    def _tick(self) -> Record:
-        agent = self.machine.agent
-        with np.errstate(over="ignore"):
-            self._ticking.tick(agent, 1)
-        return copy.copy(agent.record)
+def _action_in(world: World, state: int, name: str) -> int:
+    if name not in world.action_names(state):
+        raise InputError(f"{world.state_name(state)} has no action {excerpt(name)}.")
+    return world.action_names(state).index(name)
 
-    def learn(self, move: Move, next_action: int = NO_ACTION, truncated: bool = False) -> Record:
-        """The tick of one move. `next_action` is for a method that chooses first."""
-        agent = self.machine.agent
-        make(agent, move)
-        hold(agent, move)
-        agent.status.action = next_action
-        agent.status.truncated = truncated
-        updates = agent.rows[move.state].updates
-        before = updates.sum()
-        record = self._tick()
-        record.kind = Tick.LEARN if updates.sum() > before else Tick.MOVE
-        return record
 
-    def late_updates(self) -> Iterator[Record]:
-        """The ticks that follow the last move, if there are any."""
-        while self.machine.status.updating:
-            yield self._tick()
+def _numbered(world: World, mdp: Mdp, episodes: Episodes, step: np.record) -> tuple[int, ...]:
+    """State, action, landing, what happened, next state and next action."""
+    state = _acting_state(world, mdp, episodes, step.state)
+    action, after, then = (
+        _action_in(world, state, episodes.actions[step.action]),
+        NO_STATE,
+        NO_ACTION,
+    )
+    if not step.terminated:
+        after = _acting_state(world, mdp, episodes, step.next_state)
+    elif step.next_state != NO_STATE:
+        found = world.state_with(episodes.states[step.next_state])
+        after = NO_STATE if found is None else found
+    if step.next_action != NO_ACTION and not step.terminated:
+        then = _action_in(world, after, episodes.actions[step.next_action])
+    landing, happened = _outcome_of(mdp, state, action, after, bool(step.terminated))
+    return state, action, landing, happened, landing if step.terminated else after, then
 
-    def skip_late_updates(self) -> None:
-        self.machine.status.episodes += 1
-        start_episode(self.machine.agent)
+
+def _kinds_of(steps: Records) -> tuple[Integers, Integers]:
+    """The first step of each kind, and each step's kind. Steps of a kind differ in their numbers alone."""
+    kinds = steps["terminated"].astype(np.int64)
+    for field in "state", "action", "next_state", "next_action":
+        kinds = np.unique((kinds << 32) + steps[field], return_inverse=True)[1]
+    return np.unique(kinds, return_index=True)[1], kinds
+
+
+def _without_open_ends(given: Records) -> Records:
+    """For a method that needs A′: a step that is cut short without one is left out."""
+    open_ended = given["truncated"] & (given["next_action"] == NO_ACTION)
+    given["truncated"][:-1] |= open_ended[1:] & ~given["terminated"][:-1]
+    if open_ended.all():
+        raise InputError(
+            "This method needs the action that follows a step. Give one more step, or that action."
+        )
+    return np.compress(~open_ended, given)
+
+
+def given_steps(world: World, mdp: Mdp, method: Method) -> Records | None:
+    """None if the method is to sample its steps, or needs none."""
+    episodes = world.episodes
+    if episodes is None or method.uses_model:
+        return None
+    steps, given = episodes.steps, np.zeros(len(episodes.steps), GIVEN_STEP)
+    firsts, kinds = _kinds_of(steps)
+    numbered = np.zeros((len(firsts), 6), np.uint32)
+    for kind in np.argsort(firsts):
+        try:
+            numbered[kind] = _numbered(world, mdp, episodes, steps[firsts[kind]])
+        except InputError as error:
+            raise InputError(f"Given step {firsts[kind] + 1:,} does not fit: {error}") from None
+    for column, field in enumerate(
+        ("state", "action", "landing", "happened", "next_state", "next_action")
+    ):
+        given[field] = numbered[kinds, column]
+    for field in "reward", "alpha", "table", "terminated":
+        given[field] = steps[field]
+    given["source"], given["truncated"] = (
+        np.arange(len(given)),
+        steps["last"] & ~steps["terminated"],
+    )
+    (going_on,) = np.nonzero(~steps["last"] & ~steps["terminated"])
+    if len(astray := going_on[given["state"][going_on + 1] != given["next_state"][going_on]]):
+        raise InputError(
+            f"Given step {astray[0] + 2:,} does not begin where the one before it led."
+        )
+    given["next_action"][going_on] = given["action"][going_on + 1]
+    is_recorded = np.isfinite(steps["claimed"]).any()
+    return _without_open_ends(given) if method.chooses_first and not is_recorded else given

@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from engine.arrays import Flags, Records
+from engine.arrays import Flags, Floats, Records
 from engine.core.action_sets import as_sets
 from engine.core.agent import Environment, Parameters
+from engine.core.records import GIVEN_STEP
 from engine.core.state import GRAPH_WIDTH
 from engine.core.stopping import NEVER
+from engine.mdp.table import Mdp
 from engine.methods.common.settings import EPSILON
 from engine.settings.options import Settings
 from engine.tasks.task import Task
@@ -45,6 +47,7 @@ def environment_for(variant: Variant, task: Task) -> Environment:
         starts=mdp.starts,
         start_limits=np.append(np.cumsum(mdp.start_chances)[:-1], 1.0),
         reachable=np.flatnonzero(mdp.reachable).astype(np.uint32) if roaming else mdp.starts,
+        given=np.zeros(0, GIVEN_STEP) if task.given is None else task.given,
         width=mdp.width,
         certain=bool((np.diff(mdp.offsets) == 1).all()),
         noisy=bool(mdp.noises.any()),
@@ -74,5 +77,27 @@ def blank_rows(variant: Variant, task: Task) -> Records:
         rows[field] = task.settings.initial if "initial" in method.settings else 0.0
     # A wall may yet be rubbed out, and then has every action.
     set_greedy(rows, mdp.available | ~mdp.live[:, None])
+    if task.initial is not None:
+        _write_initial(rows, task, task.initial)
     fit_rows(rows, task)
     return rows
+
+
+def _write_initial(rows: Records, task: Task, table: Floats) -> None:
+    method, mdp = task.settings.algorithm, task.mdp
+    values = np.where(np.isnan(table), task.settings.initial, table)
+    if not method.learns_q:
+        rows["v"] = values[:, 0]
+        return
+    for field in ("q", *(own.field for own in method.estimates)):
+        rows[field][:, : mdp.width] = values
+    find_all_greedy(rows, mdp)
+
+
+def find_all_greedy(rows: Records, mdp: Mdp) -> None:
+    """Bring V and the greedy actions in line with Q."""
+    q = np.where(mdp.available | ~mdp.live[:, None], rows["q"][:, : mdp.width], -np.inf)
+    best = q.max(axis=1, keepdims=True)
+    rows["v"] = best[:, 0]
+    # A file may hold anything, and a value that is NaN equals nothing.
+    set_greedy(rows, np.where(np.isnan(best), mdp.available, q == best))

@@ -84,6 +84,8 @@ class Machine:
         status.settled = False
         status.changed_at, status.changed_at_step = status.episodes, status.steps
         method.adapt(self.agent, task.settings)
+        if task.given is not None:
+            return
         is_stranded = status.over or not mdp.live[status.state]
         if not method.sweeps and (is_stranded or (is_astray and not status.length)):
             self.work(_HERE, Work(restart=True))
@@ -101,9 +103,11 @@ class Machine:
 
     def entries_needed(self, task: Task) -> int:
         """Raises an InputError if the method could not go on with this task."""
-        return self._variant.method.entries_needed(
+        needed = self._variant.method.entries_needed(
             task.mdp, task.settings, int(self.status.entries)
         )
+        # Given steps can have outcomes that the world does not.
+        return needed + len(task.given) if needed and task.given is not None else needed
 
     def make_room(self, entries: int) -> None:
         lanes, room = self.memory.entries.shape

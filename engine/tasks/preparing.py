@@ -7,6 +7,7 @@ from engine import exact
 from engine.arrays import Flags
 from engine.exact.truth import Truth
 from engine.settings.options import Settings
+from engine.tasks.given import given_steps, initial_table
 from engine.tasks.task import Task
 from engine.worlds.policies import stated_policy
 from engine.worlds.world import World, compile_world
@@ -15,13 +16,16 @@ from engine.worlds.world import World, compile_world
 def task_for(world: World, settings: Settings, policy: Flags | None = None) -> Task:
     """Takes resolved settings. A policy that was stored with a run is used as it is."""
     mdp, method = compile_world(world), settings.algorithm
-    method.check(mdp, settings)
+    given = given_steps(world, mdp, method)
+    if given is None or mdp.can_end:
+        method.check(mdp, settings)
     if method.follows_policy and policy is None:
         if settings.policy == "optimal":
             policy = exact.best_policy(mdp, settings.gamma, 0.0).greedy
         else:
             policy = stated_policy(world, mdp, str(settings.policy))
-    return Task(mdp, settings, policy, method.own_parameters(mdp, settings, policy))
+    own = method.own_parameters(mdp, settings, policy)
+    return Task(mdp, settings, policy, own, initial_table(world, mdp, method), given)
 
 
 def truth_for(task: Task) -> Truth:

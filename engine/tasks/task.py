@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from engine.arrays import Flags
+from engine.arrays import Flags, Floats, Records
 from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.mdp.table import Mdp
@@ -20,6 +20,10 @@ class Task(NamedTuple):
     """States by actions: the greedy actions of the policy to evaluate."""
     own: Any = 0
     """The method's own parameters."""
+    initial: Floats | None = None
+    """As `initial_table` gives it."""
+    given: Records | None = None
+    """The steps to make, if they are not sampled."""
 
 
 def has_episodes(mdp: Mdp, settings: Settings) -> bool:
@@ -37,6 +41,8 @@ def check_episodes(mdp: Mdp, settings: Settings, instead: str) -> None:
 
 def usual_episodes(task: Task) -> int:
     """How many episodes, or at most how many sweeps, it takes to learn this world."""
+    if task.given is not None:
+        return int((task.given["terminated"] | task.given["truncated"]).sum())
     return task.settings.algorithm.usual_episodes(task.mdp, task.settings, task.policy)
 
 
@@ -45,6 +51,8 @@ def goal_for(task: Task, steps: int | None = None) -> StopAt:
     if steps is not None:
         return StopAt(steps=check_count("steps", steps, 1, LARGEST_COUNT))
     settings = task.settings
+    if task.given is not None:
+        return StopAt(episodes=usual_episodes(task))
     check_episodes(task.mdp, settings, "--steps")
     return StopAt(
         episodes=settings.episodes or usual_episodes(task),

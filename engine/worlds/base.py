@@ -10,6 +10,7 @@ import numpy as np
 
 from engine.arrays import Flags, frozen
 from engine.settings.options import Settings
+from engine.worlds.given import Episodes, InitialValues, StateKey
 
 
 def same(one: Any, other: Any) -> bool:
@@ -32,6 +33,10 @@ class WorldBase(ABC):
     """The settings that the world suggests."""
     policies: Mapping[str, Flags] = field(default_factory=dict)
     """The `painted` and `learned` policies: states by actions, true where the policy is greedy."""
+    initial_values: InitialValues = field(default_factory=dict)
+    """Where they say nothing, the setting `initial` holds."""
+    episodes: Episodes | None = None
+    """If there are any, a method that learns from experience is given these and samples none."""
     source: str = field(default="", compare=False, repr=False)
     """The text it was read from, whose comments are kept when it is saved."""
 
@@ -56,6 +61,12 @@ class WorldBase(ABC):
     def is_numbered_like(self, other: "WorldBase") -> bool:
         """Whether a table of values means the same in both."""
         return self.signature == other.signature
+
+    def is_given_like(self, other: "WorldBase") -> bool:
+        """Whether a run begins with the same values in both, and has the same steps if those are given."""
+        return same(self.initial_values, other.initial_values) and same(
+            self.episodes, other.episodes
+        )
 
     def with_notes_of(self, other: "WorldBase") -> Self:
         """With all of another world that has no bearing on a run, such as its name."""
@@ -90,6 +101,20 @@ class WorldBase(ABC):
     @abstractmethod
     def state_named(self, name: str) -> int:
         """The state that a user means by a name, or by a row and a column."""
+
+    @abstractmethod
+    def key_of(self, state: int) -> StateKey: ...
+
+    @abstractmethod
+    def state_with(self, key: StateKey) -> int | None:
+        """None if the world has no such state, or no longer."""
+
+    @abstractmethod
+    def key_name(self, key: StateKey) -> str: ...
+
+    @abstractmethod
+    def key_named(self, name: str) -> StateKey:
+        """The world need not have it."""
 
     @abstractmethod
     def action_names(self, state: int) -> tuple[str, ...]: ...

@@ -14,6 +14,7 @@ from engine.errors import InputError, excerpt, suggestion
 from engine.mdp.table import OUTCOME, Happened, Mdp
 from engine.validation import Amount, Chance, Checked, Spread
 from engine.worlds.base import WorldBase
+from engine.worlds.given import StateKey
 
 MOST_TRANSITIONS = 100_000
 MOST_ACTIONS = 1_024
@@ -183,6 +184,18 @@ class Graph(WorldBase):
                 f"There is no state {excerpt(name)}. {suggestion(name, self.states[:20])}"
             )
         return self.dynamics.numbers[name]
+
+    def key_of(self, state: int) -> StateKey:
+        return self.states[state]
+
+    def state_with(self, key: StateKey) -> int | None:
+        return self.dynamics.numbers.get(key) if isinstance(key, str) else None
+
+    def key_name(self, key: StateKey) -> str:
+        return str(key)
+
+    def key_named(self, name: str) -> StateKey:
+        return name
 
     def action_names(self, state: int) -> tuple[str, ...]:
         return tuple(self.choices[self.states[state]])

@@ -115,7 +115,13 @@ def rename_state(graph: Graph, old: str, new: str) -> Graph:
     renamed = Dynamics.of(
         transitions, [*map(named, dynamics.terminal)], [*map(named, graph.states)]
     )
-    return replace(graph, dynamics=renamed, start={named(s): p for s, p in graph.start.items()})
+    return replace(
+        graph,
+        dynamics=renamed,
+        start={named(s): p for s, p in graph.start.items()},
+        initial_values={(named(s), a): value for (s, a), value in graph.initial_values.items()},
+        episodes=graph.episodes and graph.episodes.with_state_renamed(old, new),
+    )
 
 
 def rename_action(graph: Graph, state: str, old: str, new: str) -> Graph:
@@ -127,7 +133,15 @@ def rename_action(graph: Graph, state: str, old: str, new: str) -> Graph:
         t.but(action=new) if (t.origin, t.action) == (state, old) else t
         for t in dynamics.transitions
     ]
-    return replace(graph, dynamics=replace(dynamics, transitions=tuple(transitions)))
+    initial = graph.initial_values.items()
+    return replace(
+        graph,
+        dynamics=replace(dynamics, transitions=tuple(transitions)),
+        initial_values={
+            (state, new) if pair == (state, old) else pair: value for pair, value in initial
+        },
+        episodes=graph.episodes and graph.episodes.with_action_renamed(state, old, new),
+    )
 
 
 def delete_state(graph: Graph, state: str) -> Graph:

@@ -15,6 +15,7 @@ from engine.errors import InputError, excerpt
 from engine.validation import Amount, AnyCase, Checked, Spread, Whole
 from engine.worlds.base import WorldBase
 from engine.worlds.coordinates import Cell, Coordinates
+from engine.worlds.given import StateKey
 from engine.worlds.moves import COMPASS, DIRECTIONS, DOWN, LEFT, MOVES, RIGHT, UP, Direction, Moves
 
 LARGEST_SIDE = 256
@@ -156,23 +157,38 @@ class Grid(WorldBase):
         return 0 <= cell[0] < self.shape[0] and 0 <= cell[1] < self.shape[1]
 
     def state_name(self, state: int) -> str:
-        return self.coordinates.name(self.cell(state), self.shape[0])
+        return self.key_name(self.cell(state))
 
     def state_named(self, name: str) -> int:
-        match = re.fullmatch(r"[\[( ]*(\d{1,9})[, ]+(\d{1,9})[\]) ]*", name)
-        cell = match and self.coordinates.cell(int(match[1]), int(match[2]), self.shape[0])
-        if not (cell and self.contains(cell)):
-            rows, columns = self.shape
-            corners = (
-                (self.state((rows - 1, 0)), columns - 1)
-                if self.coordinates.is_xy
-                else (0, self.cells.size - 1)
-            )
-            first, last = map(self.state_name, corners)
-            raise InputError(
-                f"Name a cell as {self.coordinates.parts}, from {first} to {last}, not {excerpt(name)}."
-            )
-        return self.state(cell)
+        state = self.state_with(self.key_named(name))
+        if state is None:
+            raise self._misnamed(name)
+        return state
+
+    def key_of(self, state: int) -> StateKey:
+        return self.cell(state)
+
+    def state_with(self, key: StateKey) -> int | None:
+        return self.state(key) if isinstance(key, tuple) and self.contains(key) else None
+
+    def key_name(self, key: StateKey) -> str:
+        return self.coordinates.name(key, self.shape[0]) if isinstance(key, tuple) else key
+
+    def key_named(self, name: str) -> StateKey:
+        match = re.fullmatch(r"[\[( ]*(-?\d{1,9})[, ]+(-?\d{1,9})[\]) ]*", name)
+        if not match:
+            raise self._misnamed(name)
+        return self.coordinates.cell(int(match[1]), int(match[2]), self.shape[0])
+
+    def _misnamed(self, name: str) -> InputError:
+        rows, columns = self.shape
+        corners = (0, 0), (rows - 1, columns - 1)
+        if self.coordinates.is_xy:
+            corners = (rows - 1, 0), (0, columns - 1)
+        first, last = map(self.key_name, corners)
+        return InputError(
+            f"Name a cell as {self.coordinates.parts}, from {first} to {last}, not {excerpt(name)}."
+        )
 
     def action_names(self, state: int) -> tuple[str, ...]:
         if self.kinds.flat[state] == Kind.EXIT:

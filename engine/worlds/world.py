@@ -20,7 +20,15 @@ def compile_world(world: World) -> Mdp:
     """The table of a world. The last few are remembered, as the run and the solver share them."""
     if world.problem:
         raise InputError(world.problem)
-    bare = replace(world, name="", learning=_NO_SETTINGS, policies={}, source="")
+    bare = replace(
+        world,
+        name="",
+        learning=_NO_SETTINGS,
+        policies={},
+        source="",
+        initial_values={},
+        episodes=None,
+    )
     if isinstance(bare, Graph):
         return _compile(replace(bare, places=()))
     return _compile(replace(bare, coordinates=Coordinates()))

@@ -62,7 +62,7 @@ class WaitingWorking(Working):
 
     def remark_on_target(self) -> str:
         if self.record.truncated:
-            return "The step limit cut the episode. That is not an end, so the return bootstraps."
+            return "The episode was cut short. That is not an end, so the return bootstraps."
         return ""
 
     def facts(self) -> list[str]:

@@ -134,9 +134,7 @@ class Working:
     def remark_on_target(self) -> str:
         """For an update whose S′ is not terminal."""
         if self.record.truncated:
-            return (
-                "The step limit cut the episode here. That is not an end, so the target bootstraps."
-            )
+            return "The episode was cut short here. That is not an end, so the target bootstraps."
         return ""
 
     def highlights(self, diagram: Node) -> list[Highlight]:
