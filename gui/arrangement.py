@@ -17,6 +17,7 @@ _ROOMY_SIDE = 1.3
 _CURVE_LINES, _CURVE_SHARE = 12.5, 0.33
 """The curve's least height, and its share of the window's where that leaves the cells ample."""
 _FIGURES_WORLD_SHARE = 0.44
+_TARGET_LINES = 17
 _WORTH_MOVING = 1.05
 """The curve goes beside the world if that makes the cells this much larger."""
 _AMPLE_CELL_LINES, _SIDE_LINES = 5, 33
@@ -51,6 +52,8 @@ class Wants(NamedTuple):
     figure: bool
     """The curve is a figure, and matters more than the world."""
     long_sums: bool = False
+    targets: bool = False
+    """In place of the curve are sums and diagrams, which need to lie under their worlds."""
 
 
 class Arrangement(QSplitter):
@@ -143,7 +146,11 @@ class Arrangement(QSplitter):
         )
         # Without a step to show, the side has room for the curve anyway.
         has_room = not self.wants.step and beside.cell >= under.cell / _WORTH_MOVING
-        is_beside = (is_cramped or has_room) and not self.wants.figure and width - both >= narrowest
+        is_beside = (
+            (is_cramped or has_room)
+            and not (self.wants.figure or self.wants.targets)
+            and width - both >= narrowest
+        )
         if is_beside != self.is_beside:
             self.is_beside = is_beside
             self._move_panels()
@@ -169,6 +176,8 @@ class Arrangement(QSplitter):
             if self.wants.figure
             else max(under.height + news + 4, 0.55 * height)
         )
+        if self.wants.targets:
+            top = max(height - _TARGET_LINES * text.height(), round(_FIGURES_WORLD_SHARE * height))
         panels.steps.setFixedWidth(_STEPS_DIGITS * _digit_width(panels.steps))
         self.setSizes([width - side, side])
         self._left.setSizes([top, height - top - self._left.handleWidth()])

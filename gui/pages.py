@@ -19,14 +19,17 @@ from gui.learn.agent import AgentPanel
 from gui.learn.details import Details
 from gui.learn.step import StepPanel
 from gui.learn.steps import StepList
+from gui.learn.targets import Targets
 from gui.model.chores import Chores
 from gui.model.live_run import SLOW
 from gui.model.view_state import Page
 from gui.model.window_model import WindowModel
+from gui.panels.given import GivenPanel
 from gui.panels.messages import Banner, Memo
 from gui.panels.world_form import WorldForm
 from gui.plots.timeline import Timeline
 from gui.tools.editor import Editor
+from gui.tools.given_tools import GivenStep
 from gui.tools.palette import Palette
 from gui.widgets.layouts import boxed, column, row
 from gui.world_panel import WorldPanel
@@ -61,11 +64,14 @@ class Pages(QWidget):
         self.step, self.steps = StepPanel(model.session, model.view_state), StepList(model.session)
         self.details = Details(model.session, model.view_state)
         self.world_form = WorldForm(model.document)
-        self._bottom = _stack(self.own_timeline, self.shared_timeline, self.figures)
+        self.given, self.targets = GivenPanel(model.document), Targets()
+        self._bottom = _stack(self.own_timeline, self.shared_timeline, self.figures, self.targets)
         self._side = _stack(self.agent, self.compare)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self._side, "Agent")
         self.tabs.addTab(self.world_form, "World")
+        self.tabs.setTabVisible(self.tabs.addTab(self.given, "Given"), False)
+        self.given.clicking_wanted.connect(lambda: editor.choose(editor.tool_of(GivenStep)))
         news = boxed(column(self.memo, self.banner, gap=0))
         self.arrangement = Arrangement(
             Panels(
@@ -105,6 +111,9 @@ class Pages(QWidget):
         view_state.look_changed.connect(self.refresh)
         view_state.focus_wanted.connect(self.focus_world)
         view_state.world_form_wanted.connect(self._show_world_form)
+        view_state.given_wanted.connect(self._show_given)
+        self.given.stepping_wanted.connect(self._step_through)
+        model.document.changed.connect(self._follow_given)
         view_state.presenting_changed.connect(self._present)
         view_state.zoom_wanted.connect(self._zoom)
         for timeline in (self.own_timeline, self.shared_timeline):
@@ -148,12 +157,36 @@ class Pages(QWidget):
 
     def _turn(self) -> None:
         page = self.view_state.page
-        self._bottom.setCurrentWidget(self.figures if page is Page.FIGURES else self.timeline)
+        self._choose_bottom()
         self._side.setCurrentWidget(self.agent if page is Page.LEARN else self.compare)
         self.tabs.setTabText(0, "Agent" if page is Page.LEARN else "Compare")
         self.tabs.setCurrentIndex(0)
         self.refresh()
         self._refresh_key()
+        self.focus_world()
+
+    def _choose_bottom(self) -> None:
+        bottom: QWidget = self.figures if self.view_state.page is Page.FIGURES else self.timeline
+        self._bottom.setCurrentWidget(self.targets if self.model.shares_steps else bottom)
+
+    def _show_given(self) -> None:
+        self.tabs.setTabVisible(self.tabs.indexOf(self.given), True)
+        self.tabs.setCurrentWidget(self.given)
+        self.given.refresh()
+        self.given.text.setFocus()
+
+    def _follow_given(self) -> None:
+        """Its tab is there once it has been asked for, or has anything to show."""
+        world, place = self.model.document.current.world, self.tabs.indexOf(self.given)
+        if world.episodes or world.initial_values:
+            self.tabs.setTabVisible(place, True)
+        if self.tabs.isTabVisible(place):
+            self.given.refresh()
+        self._choose_bottom()
+
+    def _step_through(self) -> None:
+        self.tabs.setCurrentIndex(0)
+        self._seek(StopAt(ticks=1))
         self.focus_world()
 
     def _zoom(self, factor: float | None) -> None:
@@ -212,6 +245,7 @@ class Pages(QWidget):
             step=learning,
             steps=learning and not sweeps and bool(run_state and run_state.clock.ticks),
             figure=page is Page.FIGURES,
+            targets=self.model.shares_steps,
             long_sums=learning and sweeps,
         )
         self.arrangement.show_parts(wants)
@@ -271,6 +305,8 @@ class Pages(QWidget):
 
     def _plot_shared(self) -> None:
         self.shared_timeline.show_runs(self.model.comparison.shown)
+        if self.model.shares_steps:
+            self.targets.show_runs(self.model.comparison.shown)
 
     @property
     def _is_hurried(self) -> bool:

@@ -101,6 +101,7 @@ class MainWindow(QMainWindow):
         add_help(self, menus)
         pages.add_buttons(self.viewing.world_buttons, self.running.timeline_buttons)
         pages.compare.card.typed_wanted.connect(self.teaching.show_homework)
+        pages.given.model_wanted.connect(self.teaching.open_implied)
         pages.compare.agents.runs.wanted.connect(self.teaching.open_run)
 
     def _refresh(self) -> None:

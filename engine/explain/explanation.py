@@ -112,6 +112,15 @@ class Explanation:
         value = float(episodes.steps[given[self.record.step - 1].source].claimed)
         return None if math.isnan(value) else value
 
+    @property
+    def claim_is_right(self) -> bool:
+        """To the digits that are shown of it."""
+        record, claimed = self.record, self.claimed
+        size = max(abs(record.old), abs(record.target))
+        return claimed is not None and math.isclose(
+            claimed, record.new, rel_tol=1e-5, abs_tol=1e-6 * size
+        )
+
     @cached_property
     def alternatives(self) -> list[Alternative]:
         return alternatives(self.before, self.record)

@@ -128,6 +128,16 @@ class Runner:
     def next_move(self) -> None:
         self._send(_Request(RunController.next_move))
 
+    def move_by(self, steps: int) -> None:
+        """On or back by whole steps, each with all its updates."""
+        self._send(
+            _Request(
+                lambda controller: controller.seek(
+                    StopAt(steps=max(controller.run.steps + steps, 0))
+                )
+            )
+        )
+
     def episode(self) -> None:
         self._send(_Request(RunController.episode))
 

@@ -33,6 +33,19 @@ def _choice_html(explanation: Explanation, look: theme.Theme) -> str:
     return escape(choice.sentence) + (odds if len(choice.options) > 1 else "")
 
 
+def _claim_html(explanation: Explanation, look: theme.Theme) -> str:
+    """What a recorded program made of this update."""
+    claimed = explanation.claimed
+    if claimed is None:
+        return ""
+    if explanation.claim_is_right:
+        return f"✓ Your program has {signed(claimed, 6)} too."
+    words = (
+        f"✗ Your program has <b>{signed(claimed, 6)}</b>, not {signed(explanation.record.new, 6)}."
+    )
+    return f'<span style="color: {look.warning}">{words}</span>'
+
+
 class StepPanel(QWidget):
     """The last update in symbols and numbers, with the quiz's questions."""
 
@@ -41,11 +54,13 @@ class StepPanel(QWidget):
         self.session, self.view_state = session, view_state
         self.heading, self.landing, self.remark = Note(), Note(), Note(muted=True)
         self.symbols, self.sums, self.choice = (Note(rich=True) for _ in range(3))
+        self.claim = Note(rich=True)
         self.questions = QuizPanel(session, self)
         parts = (
             self.heading,
             self.symbols,
             self.sums,
+            self.claim,
             self.questions,
             self.remark,
             self.choice,
@@ -58,6 +73,7 @@ class StepPanel(QWidget):
         settings, explanation = session.document.current.settings, session.explanation
         method, notation = settings.algorithm, NOTATIONS[self.view_state.notation]
         self.questions.refresh()
+        self.claim.say(_claim_html(explanation, look) if explanation and not session.hidden else "")
         lines = (
             explanation.symbols(notation) if explanation else method.equation(settings, notation)
         )

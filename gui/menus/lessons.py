@@ -5,17 +5,20 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from engine.checking.homework import on_implied_model
 from engine.errors import InputError
 from engine.experiments.agents import precompile_for_figure
 from engine.experiments.figures import one_run
 from engine.experiments.lessons import Lesson
+from engine.runs.moves import episodes_so_far
 from engine.runs.run import Run
+from engine.settings.options import Settings
 from engine.worlds.world import World
 from gui.files.opening import Opener
 from gui.lessons.card import LessonDialog
 from gui.lessons.gallery import Gallery, entries
 from gui.model.document import State
-from gui.model.jobs import Job, Waiter
+from gui.model.jobs import Job, Waiter, wait_for
 from gui.model.view_state import Page
 from gui.model.window_model import WindowModel
 from gui.panels.homework import HomeworkWindow
@@ -35,6 +38,19 @@ class LessonsMenu:
         )
         listed = menu.addMenu("&Open a Lesson")
         listed.aboutToShow.connect(partial(self._list, listed))
+        action(
+            menu,
+            "Gi&ven Episodes and Values",
+            "Type or click out a question's steps and initial values, and step through them in this world.",
+            self.view_state.given_wanted.emit,
+            "Ctrl+G",
+        )
+        action(
+            menu,
+            "&Keep This Run's Steps",
+            "Make the moves so far the given ones, so that other methods learn from the very same.",
+            self._keep_steps,
+        )
         action(
             menu,
             "&Typed Episodes…",
@@ -85,6 +101,30 @@ class LessonsMenu:
             )
             self.model.start_over(State(world))
             self.document.annotate("Typed episodes", lambda state: replace(state, lesson=lesson))
+
+    def open_implied(self, text: str) -> None:
+        """Where it matters, states have all the actions that are named, as in an exam's table."""
+
+        def work() -> None:
+            settings = self.document.current.settings
+            learner = settings if not settings.algorithm.uses_model else Settings()
+            chosen = Settings(**learner.model_dump(include={"method", "alpha", "gamma"}))
+            world = on_implied_model(text, chosen, actions="shared")
+            if self.opener.saver.may_drop_work():
+                self.model.start_over(State(world), modified=True)
+
+        dialogs.attempt(self._parent, work)
+
+    def _keep_steps(self) -> None:
+        def work() -> None:
+            run = self.model.runners[0].fork()
+            episodes = wait_for(lambda: episodes_so_far(run.result()))
+            self.document.edit_world(
+                "Given episodes", replace(self.document.current.world, episodes=episodes)
+            )
+
+        if self.model.runners and not self.model.snapshot.preparing:
+            dialogs.attempt(self._parent, work)
 
     def _set_lesson(self, text: str, lesson: Lesson) -> None:
         self.document.annotate(text, lambda state: replace(state, lesson=lesson))

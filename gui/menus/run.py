@@ -40,7 +40,14 @@ class RunMenu:
             self._icons[False],
         )
         each = partial(self._for_each, menu)
-        step = each("&Step", "One move, update or imagined step.", Runner.step, ".", icons.step())
+        step = action(
+            menu,
+            "&Step",
+            "One move, update or imagined step.",
+            partial(model.step, 1),
+            ".",
+            icons.step(),
+        )
         self._move = each(
             "Next &Move",
             "Go on to the next real move, past the imagined steps and late updates before it.",
@@ -60,7 +67,14 @@ class RunMenu:
         )
         self._add_untils(menu.addMenu("Run &Until"))
         menu.addSeparator()
-        back = each("&Back", "Go back by one step.", Runner.step_back, ",", icons.step(back=True))
+        back = action(
+            menu,
+            "&Back",
+            "Go back by one step.",
+            partial(model.step, -1),
+            ",",
+            icons.step(back=True),
+        )
         episode_back = each(
             "Episode Back",
             "Go back to the start of this episode.",

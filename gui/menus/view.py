@@ -91,6 +91,7 @@ class ViewMenu(QObject):
             )
             for name, (title, tooltip, keys) in _OPTIONS.items()
         }
+        view_state.options_changed.connect(self._follow_options)
         menu.addSeparator()
         action(
             menu,
@@ -151,6 +152,10 @@ class ViewMenu(QObject):
         wedges = tool_button(self.options["wedges"], Qt.ToolButtonStyle.ToolButtonTextOnly)
         self.wedges_button = wedges
         return [wedges, overlays, fit]
+
+    def _follow_options(self) -> None:
+        for name, command in self.options.items():
+            command.setChecked(getattr(self.view_state.options, name))
 
     def _set_option(self, name: str, on: bool) -> None:
         self.view_state.set_options(**{name: on})

@@ -46,6 +46,7 @@ class ViewState(QObject):
     focus_wanted = Signal()
     """The keys are to go to the world."""
     world_form_wanted = Signal()
+    given_wanted = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.experiments.agents import check_growth
 from engine.experiments.lessons import Figure, WorldChange
@@ -33,7 +34,7 @@ class WindowModel(QObject):
         self.session, self.comparison = Session(self.document, self), Comparison(self)
         self.view_state, self.notices = ViewState(self), Notices(self)
         self.recovery, self.watch = Recovery(self.session, recovery_folder, self), FileWatch(self)
-        self._page = self.view_state.page
+        self._page, self._world = self.view_state.page, first.world
         self._changed: tuple[World, WorldChange, World | None] | None = None
         self.document.changed.connect(self._follow_document)
         self.view_state.page_changed.connect(self._follow_page)
@@ -69,6 +70,18 @@ class WindowModel(QObject):
         if self.is_side_by_side and self.comparison.runs:
             return all(run.agent.settings.algorithm.sweeps for run in self.comparison.runs)
         return self.document.current.settings.algorithm.sweeps
+
+    @property
+    def shares_steps(self) -> bool:
+        """Whether several agents are on show that are given the same steps."""
+        return self.is_side_by_side and self.document.current.world.episodes is not None
+
+    def step(self, by: int) -> None:
+        """On by one, or back. Agents that share their steps keep level, however many ticks each needs."""
+        if self.shares_steps:
+            self.send(lambda runner: runner.move_by(by))
+        else:
+            self.send(Runner.step if by > 0 else Runner.step_back)
 
     def send(self, command: Callable[[Runner], None]) -> None:
         self.notices.tell("")
@@ -126,6 +139,20 @@ class WindowModel(QObject):
         if self.document.state.home:
             self.view_state.set_page(Page.LEARN)
         self._follow_figure()
+        self._follow_given()
+
+    def _follow_given(self) -> None:
+        """A step that has just been added or taken back is shown, and so is a new value of an action."""
+        was, world = self._world, self.document.current.world
+        self._world = world
+        if not world.is_numbered_like(was):
+            return
+        before, now = (len(each.episodes.steps) if each.episodes else 0 for each in (was, world))
+        if now and abs(now - before) == 1:
+            for runner in self.runners:
+                runner.seek(StopAt(steps=now))
+        if any(action for _, action in world.initial_values.keys() - was.initial_values.keys()):
+            self.view_state.set_options(wedges=True)
 
     def _follow_page(self) -> None:
         left, self._page = self._page, self.view_state.page

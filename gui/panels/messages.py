@@ -53,6 +53,8 @@ def news(snapshot: Snapshot, title: str, quizzing: bool) -> tuple[str, bool]:
         hints = [_episode_result(progress), IN_THE_PAST, *hints]
     elif not progress.run_state.clock.ticks and progress.history.inherited:
         hints = [INHERITED]
+    elif not progress.run_state.clock.ticks and progress.run_state.task.given is not None:
+        hints.append("Press Step for the first update.")
     elif not progress.run_state.clock.ticks:
         hints += [WELCOME, DRAW if isinstance(progress.run_state.world, Grid) else ""]
     return " ".join(filter(None, [snapshot.note, *hints])), False

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from engine.errors import InputError
 from engine.worlds import edits
+from engine.worlds.coordinates import TITLES, Coordinates
 from engine.worlds.edits import DISCOUNTED_GOAL, STEP_PENALTY, Preset
 from engine.worlds.grid import LARGEST_SIDE, Grid
 from gui.model.document import Document
@@ -63,6 +64,26 @@ def _edit(
     except InputError as error:
         return str(error)
     return ""
+
+
+class CoordinatesChoice(Choice):
+    """How a grid's cells are numbered."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(
+            "Coordinates", "How cells are named, on the rulers and in all the text.", TITLES
+        )
+        self.document = document
+        self.entered.connect(self._enter)
+
+    def _enter(self, chosen: Coordinates) -> None:
+        _edit(self.document, "Coordinates", lambda grid: replace(grid, coordinates=chosen))
+
+    def refresh(self) -> None:
+        world = self.document.current.world
+        self.setVisible(isinstance(world, Grid))
+        if isinstance(world, Grid):
+            self.show_value(world.coordinates)
 
 
 class QuickRules(QWidget):
@@ -140,6 +161,8 @@ class WorldForm(QWidget):
         top.setRowVisible(self.name, not rules_only)
         rules.addRow("Rows × columns", row(self.rows, QLabel("×"), self.columns))
         rules.addRow("Moves", self.moves)
+        self.coordinates = CoordinatesChoice(document)
+        rules.addRow("Coordinates", self.coordinates)
         rules.addRow("Slip", self.slip)
         rules.addRow("Wind chance", self.wind_chance)
         rules.addRow("", self.gusts)
@@ -192,6 +215,7 @@ class WorldForm(QWidget):
             self.rows.show_value(world.shape[0])
             self.columns.show_value(world.shape[1])
             self.moves.show_value(world.moves)
+            self.coordinates.refresh()
             self.slip.show_value(world.slip)
             self.gusts.show_value(world.gusts)
             self.wind_chance.show_value(world.wind_chance)

@@ -10,6 +10,7 @@ from engine.worlds import regions
 from engine.worlds.grid import Grid
 from engine.worlds.shapes import Box
 from gui.model.document import Document
+from gui.tools.given_tools import GivenStep, InitialValue
 from gui.tools.graph_editor import GraphEditor
 from gui.tools.strokes import Position, Stroke, StrokeShape, cell_of
 from gui.tools.tools import TOOLS, Policy, Select, Tool
@@ -27,7 +28,7 @@ class Editor(QObject):
     def __init__(self, document: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.document = document
-        self.tools: list[Tool] = [kind() for kind in TOOLS]
+        self.tools: list[Tool] = [kind() for kind in (*TOOLS, GivenStep, InitialValue)]
         self.tool = self.tools[0]
         self.shape = StrokeShape.BRUSH
         self.cursor: Position | None = None
