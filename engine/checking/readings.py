@@ -61,10 +61,12 @@ def _attempt(reading: Parse, initial: Initial, settings: Settings, actions: str 
     graph = graph_of(own, shared=actions != "own")
     attempt = Attempt(reading, graph, *work_through(graph, reading.episodes, initial, settings))
     has_exit = any(is_exit(action) for names in own.values() for action in names)
-    if learns_q and actions is None and not has_exit and (other := graph_of(own, False)) != graph:
+    other = graph_of(own, shared=False)
+    with_fewer = [s for s in own if len(other.choices[s]) < len(graph.choices[s])]
+    if learns_q and actions is None and not has_exit and with_fewer:
         rival = Attempt(reading, other, *work_through(other, reading.episodes, initial, settings))
         if rival.numbers != attempt.numbers:
-            state = next(s for s in own if len(other.choices[s]) < len(graph.choices[s]))
+            state = with_fewer[0]
             lacking = next(a for a in graph.choices[state] if a not in other.choices[state])
             raise AmbiguousEpisodesError(
                 f"The numbers depend on whether a state has actions that are not taken in it, as "
