@@ -56,13 +56,17 @@ def run_frames(run: Run) -> Iterator[tuple[float, RunState]]:
 def next_updates(run: Run, count: int) -> list[RunState]:
     """The states just after each of the next updates that can be worked out by hand."""
     found, last = list[RunState](), run.ticks + _LONGEST_WAIT
-    while len(found) < count and run.ticks < last:
+    while len(found) < count and run.ticks < last and not run.is_stopped:
         run.advance(ticks=1)
         kind = run.records[-1].kind
         if kind in (Tick.REFIT, Tick.SIMULATE):
             raise InputError(f"{run.settings.algorithm.title} has no updates to work out by hand.")
         if kind in UPDATING and run.run_state.record is not None:
             found.append(run.run_state)
+    if run.is_stopped and not found:
+        raise InputError(
+            "The run has no more updates to make. Go back to before those that you want."
+        )
     if not found:
         raise InputError("The next update is too far off. Finish this episode first.")
     return found
