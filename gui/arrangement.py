@@ -17,7 +17,7 @@ _ROOMY_SIDE = 1.3
 _CURVE_LINES, _CURVE_SHARE = 12.5, 0.33
 """The curve's least height, and its share of the window's where that leaves the cells ample."""
 _FIGURES_WORLD_SHARE = 0.44
-_TARGET_LINES = 17
+_TARGET_LINES = 19
 _WORTH_MOVING = 1.05
 """The curve goes beside the world if that makes the cells this much larger."""
 _AMPLE_CELL_LINES, _SIDE_LINES = 5, 33

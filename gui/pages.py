@@ -64,14 +64,14 @@ class Pages(QWidget):
         self.step, self.steps = StepPanel(model.session, model.view_state), StepList(model.session)
         self.details = Details(model.session, model.view_state)
         self.world_form = WorldForm(model.document)
-        self.given, self.targets = GivenPanel(model.document), Targets()
+        self.given, self.targets = GivenPanel(model.document, self.agent.apply), Targets()
         self._bottom = _stack(self.own_timeline, self.shared_timeline, self.figures, self.targets)
         self._side = _stack(self.agent, self.compare)
         self.tabs = QTabWidget(documentMode=True)
         self.tabs.addTab(self._side, "Agent")
         self.tabs.addTab(self.world_form, "World")
         self.tabs.setTabVisible(self.tabs.addTab(self.given, "Given"), False)
-        self.given.clicking_wanted.connect(lambda: editor.choose(editor.tool_of(GivenStep)))
+        self.given.clicking_wanted.connect(self._begin_clicking)
         news = boxed(column(self.memo, self.banner, gap=0))
         self.arrangement = Arrangement(
             Panels(
@@ -183,6 +183,11 @@ class Pages(QWidget):
         if self.tabs.isTabVisible(place):
             self.given.refresh()
         self._choose_bottom()
+
+    def _begin_clicking(self) -> None:
+        editor = self.world_panel.editor
+        editor.choose(editor.tool_of(GivenStep))
+        self.model.notices.tell(GivenStep.tooltip)
 
     def _step_through(self) -> None:
         self.tabs.setCurrentIndex(0)

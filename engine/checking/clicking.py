@@ -75,6 +75,11 @@ def with_step(grid: Grid, state: int, clicked: int, action: str | None, reward: 
             if (way.down, way.right) == (to_row - row, to_column - column)
         ]
         after, action = state, action or next(iter(aimed), None)
+    elif clicked == state and action is None:
+        raise InputError(
+            f"The agent stands at {grid.state_name(state)}. Click where it lands next or, if it "
+            "stays there, first choose its action under the tools."
+        )
     if action is not None and action not in names:
         raise InputError(f"This world has no move '{action}'. Choose other moves under World.")
     number = names.index(action) if action else likeliest_action(mdp, state, after)

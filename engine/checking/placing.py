@@ -7,7 +7,6 @@ from engine.checking import typed
 from engine.checking.readings import AmbiguousEpisodesError
 from engine.errors import InputError, excerpt, suggestion
 from engine.mdp.table import Happened, Mdp
-from engine.wording import signed
 from engine.worlds.given import Episodes, Step
 from engine.worlds.graph import ONLY_ACTION
 from engine.worlds.grid import Grid
@@ -146,18 +145,28 @@ def _as_word(name: str) -> str:
 
 
 def text_of(world: World, episodes: Episodes) -> str:
-    """As `episodes_on` reads it."""
-    lines = ["s, a, r, …"]
-    for episode in episodes:
-        words = []
-        for step in episode:
-            words += [
-                _as_word(world.key_name(step.state)),
-                _as_word(step.action),
-                signed(step.reward, 17).replace(",", ""),
-            ]
-        last = episode[-1]
-        if last.next_state is not None:
-            words += [_as_word(world.key_name(last.next_state)), *filter(None, [last.next_action])]
-        lines.append(", ".join(words))
-    return "\n".join(lines) + "\n"
+    """As `episodes_on` reads it: a step a line or, if any has an A′ of its own, an episode a line."""
+
+    def words(step: Step) -> list[str]:
+        after = "end" if step.next_state is None else _as_word(world.key_name(step.next_state))
+        return [
+            _as_word(world.key_name(step.state)),
+            _as_word(step.action),
+            repr(step.reward).removesuffix(".0"),
+            after,
+        ]
+
+    if any(episode[-1].next_action for episode in episodes):
+        lines = ["s, a, r, …"]
+        for episode in episodes:
+            ending = [words(episode[-1])[-1], _as_word(episode[-1].next_action or "")]
+            lines.append(
+                ", ".join(
+                    filter(None, [*(word for step in episode for word in words(step)[:3]), *ending])
+                )
+            )
+    else:
+        lines = ["s, a, r, s′"]
+        for number, episode in enumerate(episodes, 1):
+            lines += [f"Episode {number}", *(", ".join(words(step)) for step in episode)]
+    return "\n".join(lines)

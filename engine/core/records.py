@@ -107,14 +107,14 @@ class GivenStep:
     reward: Real
     alpha: Real
     """The step size, or 0 for that of the settings."""
+    claimed: Real
+    """What a recorded program made of the update, which then stands in its place. Else NaN."""
     state: Index
     action: Index
     landing: Index
     next_state: Index
     next_action: Index
     """NO_ACTION where it is not known."""
-    source: Index
-    """Its place among the world's given steps, of which a method may be unable to use some."""
     happened: Byte
     table: Byte
     """The table to update, from 1, or 0 to leave that to the method."""

@@ -1,5 +1,8 @@
 """Forming a target, and moving an estimate towards it. Equations are Sutton and Barto's."""
 
+import math
+
+from engine.core.acting import has_given_steps
 from engine.core.agent import Agent
 from engine.core.recording import keep_old_row, record_target, record_update
 from engine.core.schedules import is_counting, step_size
@@ -26,10 +29,13 @@ def count_update(agent: Agent, s: int, a: int, table: int) -> float:
 
 @compiled
 def td_update(agent: Agent, s: int, a: int, old: float, target: float, table: int) -> float:
-    """old + α (target − old), equation 2.4, for the caller to store."""
+    """old + α (target − old), equation 2.4, for the caller to store. A recording's own number wins."""
     alpha = count_update(agent, s, a, table)
     new = old + alpha * (target - old)
     record_update(agent, table, old, target, alpha, new)
+    if has_given_steps(agent):
+        claimed = agent.environment.given[agent.status.steps - 1].claimed
+        return new if math.isnan(claimed) else float(claimed)
     return new
 
 

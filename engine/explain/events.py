@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.core.records import Record
+from engine.core.records import Record, Why
 from engine.mdp.table import Happened
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.moves import COMPASS
@@ -81,7 +81,7 @@ def what_happened(world: World, record: Record) -> str:
             words.append("fell")
         elif happened & Happened.ENDED:
             words.append("into a hole" if _is_hole(world, record) else "reached the goal")
-    if record.truncated:
+    if record.truncated and record.why != Why.GIVEN:
         words.append("cut short")
     return ", ".join(words)
 

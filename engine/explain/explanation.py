@@ -106,10 +106,10 @@ class Explanation:
     @property
     def claimed(self) -> float | None:
         """The new value that someone's program worked out on this step, if the run is of its recording."""
-        given, episodes = self.run_state.task.given, self.run_state.world.episodes
-        if given is None or episodes is None or self.record.kind != Tick.LEARN:
+        given = self.run_state.task.given
+        if given is None or self.record.kind != Tick.LEARN:
             return None
-        value = float(episodes.steps[given[self.record.step - 1].source].claimed)
+        value = float(given[self.record.step - 1].claimed)
         return None if math.isnan(value) else value
 
     @property

@@ -9,11 +9,12 @@ from engine import exact
 from engine.exact.truth import Truth
 from engine.mdp.table import Mdp
 from engine.runs.state import RunState
-from engine.wording import counted
+from engine.wording import counted, signed
 from engine.worlds.grid import Grid, Kind
 from engine.worlds.world import World
 
 _FAINT = 1e-3
+_MOST_ANSWERS = 5
 
 
 def is_goal_cut_off(world: World, mdp: Mdp) -> bool:
@@ -81,16 +82,37 @@ def learning_hints(run_state: RunState) -> Iterator[str]:
         )
 
 
-def given_hint(run_state: RunState) -> str:
+def _answers(run_state: RunState) -> str:
+    """The estimates that were updated, if they are few."""
+    world, of_actions, estimates = (
+        run_state.world,
+        run_state.method.learns_q,
+        run_state.raw_estimates,
+    )
+    updated = np.argwhere(run_state.updates[:, : estimates.shape[1]] > 0)
+    if not 0 < len(updated) <= _MOST_ANSWERS:
+        return "It has had all the given steps."
+    answers = []
+    for state, action in updated.tolist():
+        name = world.state_name(state)
+        estimate = f"Q({name}, {world.action_names(state)[action]})" if of_actions else f"V({name})"
+        answers.append(f"{estimate} = {signed(estimates[state, action], 6)}")
+    return f"After the given steps, {' and '.join(answers)}."
+
+
+def left_out_hint(run_state: RunState) -> str:
     """For a run whose steps are given."""
     given, episodes = run_state.task.given, run_state.world.episodes
-    assert given is not None
-    assert episodes is not None
-    hint = f"It learns from {counted(len(given), 'given step')}."
+    if given is None or episodes is None or len(given) == len(episodes.steps):
+        return ""
+    steps = counted(len(episodes.steps) - len(given), "step")
+    return f"{run_state.method.title} leaves out {steps} with no next action: add that, or the step after it."
+
+
+def given_hint(run_state: RunState) -> str:
+    """Likewise."""
+    assert run_state.task.given is not None
+    hint = f"It learns from {counted(len(run_state.task.given), 'given step')}."
     if run_state.status.exhausted:
-        hint = f"It has learned from all of the {counted(len(given), 'given step')}."
-    if left_out := len(episodes.steps) - len(given):
-        hint += (
-            f" {run_state.method.title} cannot use {left_out:,} more, for want of the next action."
-        )
-    return hint
+        hint = _answers(run_state)
+    return f"{hint} {left_out_hint(run_state)}".strip()

@@ -13,7 +13,7 @@ from engine.settings.options import Settings
 from engine.worlds.difference import Difference
 from engine.worlds.world import World
 
-_BEGIN_A_RUN = ("method", "seed", "initial")
+_BEGIN_A_RUN = {"method", "seed", "initial"}
 _WORDS = {
     "cells": "drawing",
     "dynamics": "transitions",
@@ -95,5 +95,9 @@ def label_for(changes: Difference, old: Settings, new: Settings) -> str:
 
 def begins_anew(world: World, settings: Settings, other: World, others: Settings) -> bool:
     """Whether what was learned with one world and settings makes no sense with the other."""
-    changed = any(getattr(settings, name) != getattr(others, name) for name in _BEGIN_A_RUN)
+    names = set(changed_settings(settings, others)) - {"episodes"}
+    # A question has one α and one γ, so its given steps are worked out afresh.
+    changed = bool(
+        names if world.episodes and not others.algorithm.uses_model else names & _BEGIN_A_RUN
+    )
     return changed or not (world.is_numbered_like(other) and world.is_given_like(other))

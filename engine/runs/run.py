@@ -261,7 +261,8 @@ class Run:
         """As `apply`, with the settings stated in full."""
         if begins_anew(self.world, self.settings, world, settings):
             raise InputError(
-                "Another method, seed, initial value, given step, size or set of moves needs a new Run."
+                "Another method, seed, initial value, size or set of moves needs a new Run. So does any "
+                "other setting, if the steps are given."
             )
         world = world.with_notes_of(self.world)
         settings = settings.but(episodes=self.settings.episodes)

@@ -111,10 +111,8 @@ def given_steps(world: World, mdp: Mdp, method: Method) -> Records | None:
         given[field] = numbered[kinds, column]
     for field in "reward", "alpha", "table", "terminated":
         given[field] = steps[field]
-    given["source"], given["truncated"] = (
-        np.arange(len(given)),
-        steps["last"] & ~steps["terminated"],
-    )
+    given["truncated"] = steps["last"] & ~steps["terminated"]
+    given["claimed"] = steps["claimed"] if method.one_step else np.nan
     (going_on,) = np.nonzero(~steps["last"] & ~steps["terminated"])
     if len(astray := going_on[given["state"][going_on + 1] != given["next_state"][going_on]]):
         raise InputError(

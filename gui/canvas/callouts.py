@@ -80,7 +80,9 @@ def _wanted(frame: Frame) -> Iterator[tuple[list[Part], int, QPointF]]:
         parts = [Part(update.change, LIGHT.roles[Role.OLD], bold=True)]
         if step.thought is not None:
             parts.insert(0, Part("imagined", shapes.THOUGHT))
-        if update.error:
+        if update.claim:
+            parts.append(Part(update.claim, LIGHT.warning, bold=True))
+        elif update.error:
             sign, colour = _ERROR_LOOKS[update.sign]
             parts.append(Part(sign + update.error, colour))
         if events and events[0][1] == update.state:

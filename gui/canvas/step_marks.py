@@ -29,6 +29,8 @@ class Update(NamedTuple):
     """Such as 0 → −50."""
     error: str
     sign: int
+    claim: str = ""
+    """What a recorded program made of it, if that differs."""
 
 
 def _digits_to_show(old: float, new: float) -> int:
@@ -56,7 +58,10 @@ def _update(step: Explanation, hidden: Collection[Role]) -> Update | None:
     if work.updates and Role.ERROR not in hidden:
         sign = int(size > 0) - int(size < 0)
         error = f"{work.error_name} {'+' if sign > 0 else ''}{signed(size, 3)}"
-    return Update(work.state, action, int(record.table), change, error, sign)
+    claim = ""
+    if step.claimed is not None and not (step.claim_is_right or hidden):
+        claim = f"yours {signed(step.claimed, _digits_to_show(float(record.new), step.claimed))}"
+    return Update(work.state, action, int(record.table), change, error, sign, claim)
 
 
 def _event(step: Explanation) -> str:

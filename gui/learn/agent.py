@@ -21,7 +21,7 @@ class AgentPanel(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.document = session, session.document
-        self.form, self.below = SettingsForm(self._apply), column()
+        self.form, self.below = SettingsForm(self.apply), column()
         self.setLayout(
             column(scrolling(column(self.form, rule(), self.below, None, margin=6, gap=3)))
         )
@@ -42,7 +42,7 @@ class AgentPanel(QWidget):
             )
             self.form.controls["episodes"].setPlaceholderText(count)
 
-    def _apply(self, name: str, value: Any, gesture: int | None) -> None:
+    def apply(self, name: str, value: Any, gesture: int | None) -> None:
         text = SETTINGS[name].title
         if name == "episodes":
             self.document.annotate(text, lambda state: state.with_settings(episodes=value))

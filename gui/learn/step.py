@@ -40,9 +40,7 @@ def _claim_html(explanation: Explanation, look: theme.Theme) -> str:
         return ""
     if explanation.claim_is_right:
         return f"✓ Your program has {signed(claimed, 6)} too."
-    words = (
-        f"✗ Your program has <b>{signed(claimed, 6)}</b>, not {signed(explanation.record.new, 6)}."
-    )
+    words = f"Your program has <b>{signed(claimed, 6)}</b>, and goes on from that."
     return f'<span style="color: {look.warning}">{words}</span>'
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.charts.run_charts import Shown
 from engine.explain.explanation import Explanation
-from engine.explain.hints import given_hint
+from engine.explain.hints import left_out_hint
 from gui import theme
 from gui.learn.diagram import Diagram
 from gui.model.comparison import MOST_SHOWN
@@ -32,7 +32,7 @@ class _Column(QWidget):
         if step and not step.sums:
             words += f" {step.remark}"
         if run_state.status.exhausted:
-            words += f" {given_hint(run_state)}"
+            words += f" {left_out_hint(run_state)}"
         self.heading.say(f'<b style="color: {colour}">{escape(shown.label)}</b><br>{escape(words)}')
         self.sums.say(sums_html(step.sums, look) if step else "")
         self.diagram.show_tree(step.diagram if step else None)

@@ -25,6 +25,11 @@ from gui.panels.homework import HomeworkWindow
 from gui.widgets import dialogs
 from gui.widgets.actions import action
 
+_IMPLIED = (
+    "This is the model that the steps imply. Nothing is known of an action that was never taken, "
+    "so it is drawn as ending the episode. Press Step."
+)
+
 
 class LessonsMenu:
     """Opens and writes lessons, typed episodes, and single runs of a figure."""
@@ -40,7 +45,7 @@ class LessonsMenu:
         listed.aboutToShow.connect(partial(self._list, listed))
         action(
             menu,
-            "Gi&ven Episodes and Values",
+            "Check an &Exam Question",
             "Type or click out a question's steps and initial values, and step through them in this world.",
             self.view_state.given_wanted.emit,
             "Ctrl+G",
@@ -112,6 +117,7 @@ class LessonsMenu:
             world = on_implied_model(text, chosen, actions="shared")
             if self.opener.saver.may_drop_work():
                 self.model.start_over(State(world), modified=True)
+                self.model.notices.tell(_IMPLIED)
 
         dialogs.attempt(self._parent, work)
 

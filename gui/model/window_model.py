@@ -34,7 +34,8 @@ class WindowModel(QObject):
         self.session, self.comparison = Session(self.document, self), Comparison(self)
         self.view_state, self.notices = ViewState(self), Notices(self)
         self.recovery, self.watch = Recovery(self.session, recovery_folder, self), FileWatch(self)
-        self._page, self._world = self.view_state.page, first.world
+        self._page, self._state = self.view_state.page, first
+        self._steps_shown = 0
         self._changed: tuple[World, WorldChange, World | None] | None = None
         self.document.changed.connect(self._follow_document)
         self.view_state.page_changed.connect(self._follow_page)
@@ -94,6 +95,8 @@ class WindowModel(QObject):
             runner.speed = self.view_state.speed
 
     def _poll(self) -> None:
+        if (run_state := self.session.run_state) and not self.session.runner.is_busy:
+            self._steps_shown = run_state.clock.steps
         if self.is_side_by_side:
             self.comparison.poll()
 
@@ -142,16 +145,17 @@ class WindowModel(QObject):
         self._follow_given()
 
     def _follow_given(self) -> None:
-        """A step that has just been added or taken back is shown, and so is a new value of an action."""
-        was, world = self._world, self.document.current.world
-        self._world = world
-        if not world.is_numbered_like(was):
+        """Given steps are worked out afresh after an edit, as far as before or to one that is new."""
+        was, state = self._state, self.document.current
+        self._state, old, world = state, was.world, state.world
+        if was.lineage != state.lineage or was.key == state.key:
             return
-        before, now = (len(each.episodes.steps) if each.episodes else 0 for each in (was, world))
-        if now and abs(now - before) == 1:
-            for runner in self.runners:
-                runner.seek(StopAt(steps=now))
-        if any(action for _, action in world.initial_values.keys() - was.initial_values.keys()):
+        before, now = (len(each.episodes.steps) if each.episodes else 0 for each in (old, world))
+        if before != now:
+            self._steps_shown = now if abs(now - before) == 1 else 0
+        if now and self._steps_shown:
+            self.session.runner.seek(StopAt(steps=self._steps_shown))
+        if any(action for _, action in world.initial_values.keys() - old.initial_values.keys()):
             self.view_state.set_options(wedges=True)
 
     def _follow_page(self) -> None:

@@ -68,7 +68,11 @@ def counter_text(run_state: RunState) -> str:
     episode = (
         f"{method.episode_word} {status.episodes + bool(status.length or is_about_to_begin):,}"
     )
-    cut = f" ({status.truncations:,} cut)" if status.truncations else ""
+    cut = (
+        f" ({status.truncations:,} cut)"
+        if status.truncations and run_state.task.given is None
+        else ""
+    )
     return f"{episode}{cut}    {method.step_word} {status.steps:,}"
 
 

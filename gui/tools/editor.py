@@ -68,6 +68,8 @@ class Editor(QObject):
     def choose(self, tool: Tool) -> None:
         self.cancel()
         self.tool = tool
+        if grid := self.grid:
+            tool.follow(grid)
         self.select(self.selection if isinstance(tool, Select) else None)
 
     def choose_shape(self, shape: StrokeShape) -> None:
@@ -165,6 +167,8 @@ class Editor(QObject):
 
     def _on_document(self) -> None:
         """A stroke that was begun in another world, before an undo say, must not bring that back."""
+        if world := self.grid:
+            self.tool.follow(world)
         if not self._committing:
             self.cancel()
             box, grid = self.selection, self.grid

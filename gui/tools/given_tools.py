@@ -9,7 +9,6 @@ from engine.checking.clicking import (
     without_last_step,
 )
 from engine.worlds.grid import Grid, Kind
-from engine.worlds.moves import DIRECTIONS
 from gui.canvas import shapes
 from gui.theme import Theme
 from gui.tools.strokes import Stroke
@@ -26,14 +25,12 @@ class GivenStep(Tool):
     name, key, has_shapes = "Episode", "Z", False
     tooltip = (
         "Click where the agent lands next, or drag from where a new episode begins. "
-        "The right button takes the last step back."
+        "For a slip, first choose the action under the tools. The right button takes the last step back."
     )
 
     def __init__(self) -> None:
-        titles: dict[str | None, str] = {None: "likeliest"}
-        titles.update((way.name, way.name) for way in DIRECTIONS)
         self.action = Choice(
-            "Action", "The action taken. It need not lead where you click.", titles
+            "Action", "That of the next step. It need not lead where you click, as after a slip."
         )
         self.reward = NumberField(
             "Reward", "What the step pays, if not what the world does.", "usual"
@@ -42,6 +39,12 @@ class GivenStep(Tool):
 
     def is_live(self, stroke: Stroke) -> bool:
         return False
+
+    def follow(self, grid: Grid) -> None:
+        """An action that was chosen is for one step."""
+        titles: dict[str | None, str] = {None: "auto"}
+        self.action.offer(titles | {way.name: way.name for way in grid.directions})
+        self.action.show_value(None)
 
     def draw(self, stroke: Stroke) -> Grid:
         grid = stroke.base

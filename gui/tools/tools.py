@@ -30,6 +30,9 @@ class Tool:
         """Whether the agent meets the stroke while it is drawn, and not only when it is done."""
         return stroke.shape is StrokeShape.BRUSH
 
+    def follow(self, grid: Grid) -> None:
+        """The world has changed, by this tool or otherwise."""
+
     def draw(self, stroke: Stroke) -> Grid:
         return stroke.base
 

@@ -22,7 +22,7 @@ EXAM = grid(
 def given(user):
     user.window.model.start_over(State(EXAM))
     assert not user.pages.tabs.isTabVisible(2)
-    user.command("Given Episodes and Values")
+    user.command("Check an Exam Question")
     return user.pages.given
 
 
@@ -69,7 +69,6 @@ def test_steps_are_clicked_out_with_their_actions_and_outcomes(user, given):
     user.drag((0, 0))
     user.choose(user.window.editor.tool.action, "down")
     user.drag((0, 1))
-    user.choose(user.window.editor.tool.action, "likeliest")
     for cell in (0, 2), (0, 2), (0, 0):
         user.drag(cell)
     user.drag((0, 0), button=Qt.MouseButton.RightButton)
@@ -84,7 +83,7 @@ def test_steps_are_clicked_out_with_their_actions_and_outcomes(user, given):
         ]
     ]
     assert (user.run_state.clock.steps, user.run_state.q[2, 0]) == (5, 5)
-    assert given.text.toPlainText().splitlines()[1].endswith("[0, 2], exit, 10")
+    assert given.text.toPlainText().endswith("[0, 1], right, -1, [0, 2]\n[0, 2], exit, 10, end")
 
 
 def test_initial_values_are_clicked_onto_the_cells(user, given):
@@ -106,7 +105,7 @@ def test_episodes_that_fit_no_world_run_on_the_model_that_they_imply(user, given
     user.run_flat_out()
     assert user.world.states == ("A", "B", "C")
     assert user.run_state.q[:, 0].tolist() == [1, 2, 0]
-    user.wait(lambda: "learned from all of the 3 given steps" in user.banner)
+    user.wait(lambda: "Q(A, east) = 1 and Q(B, east) = 2" in user.banner)
 
 
 def test_a_sampled_run_feeds_several_methods_whose_targets_stand_side_by_side(user):
@@ -132,3 +131,14 @@ def test_a_sampled_run_feeds_several_methods_whose_targets_stand_side_by_side(us
     assert all(
         "target" in words(each.sums) and each.diagram.drawing.spots for each in (sarsa, q_learning)
     )
+
+
+def test_another_discount_has_the_steps_so_far_worked_out_afresh(user, given):
+    type_episodes(user, "([0,0], E, [0,1], 4), ([0,1], W, [0,0], 0), ([0,0], S, [1,0], 0)")
+    for _ in range(2):
+        user.command("Step")
+    user.settle()
+    assert user.run_state.q[1, 3] == 0.9
+    user.type_into(given.controls["gamma"], "0.5")
+    user.settle()
+    assert (user.run_state.clock.steps, user.run_state.q[1, 3]) == (2, 0.5)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from engine.arrays import Flags, Floats, Records
-from engine.core.records import NO_ACTION, NO_STATE, TOWARDS_A_TARGET, Record, Tick
+from engine.core.records import NO_ACTION, NO_STATE, TOWARDS_A_TARGET, Record, Tick, Why
 from engine.methods.common.learned import Learned, Names, Table
 from engine.notation.diagrams import Node
 from engine.notation.equations import Sum, update_sums
@@ -133,6 +133,10 @@ class Working:
 
     def remark_on_target(self) -> str:
         """For an update whose S′ is not terminal."""
+        if self.record.truncated and self.record.why == Why.GIVEN:
+            return (
+                "The episode's given steps stop here. That is not an end, so the target bootstraps."
+            )
         if self.record.truncated:
             return "The episode was cut short here. That is not an end, so the target bootstraps."
         return ""

@@ -60,7 +60,10 @@ def test_an_exam_question_as_printed(text):
     run = finished(given_on(EXAM, text, initial_values=values), alpha=0.5, gamma=0.9)
     assert (run.q[3, UP], run.q[0, RIGHT], run.q[1, DOWN]) == pytest.approx((3.2, 3.8, -3))
     assert Explanation(run.run_state).heading == "Step 2: (1, 2), right, reward −2 → (2, 2)"
-    assert given_hint(run.run_state) == "It has learned from all of the 2 given steps."
+    assert (
+        given_hint(run.run_state)
+        == "After the given steps, Q((1, 2), right) = 3.8 and Q((1, 1), up) = 3.2."
+    )
 
 
 def test_the_world_says_where_an_episode_ends_and_what_a_fall_does():
@@ -131,7 +134,7 @@ def test_sarsa_leaves_out_a_last_step_whose_next_action_is_not_given():
     run = finished(world, method="sarsa", alpha=1)
     assert (run.q[3, UP], run.q[0, RIGHT]) == (-1, 0)
     assert given_hint(run.run_state).endswith(
-        "SARSA cannot use 1 more, for want of the next action."
+        "SARSA leaves out 1 step with no next action: add that, or the step after it."
     )
 
 
@@ -144,14 +147,15 @@ def test_initial_values_hold_for_sweeps_and_sampled_runs():
     assert result.first.q[0].tolist() == [0, 0, 6, 0]
 
 
-def test_it_is_saved_as_a_run_goes_back_and_takes_other_settings(tmp_path):
+def test_it_is_saved_as_a_run_and_keeps_to_its_steps_and_its_settings(tmp_path):
     run = Run(given_on(EXAM, "(1,1), N, -1, (1,2), E, -2, (2,2)"), Settings(alpha=0.5))
     run.advance(steps=1)
-    run.apply(Change(settings=Settings(alpha=1)))
+    with pytest.raises(InputError, match="if the steps are given"):
+        run.apply(Change(settings=Settings(alpha=1)))
     run.advance(steps=5)
     save_run(run, tmp_path / "run.toml")
     opened = load_run(tmp_path / "run.toml")
-    assert (opened.steps, opened.q[3, UP], opened.q[0, RIGHT]) == (2, -0.5, -2)
+    assert (opened.steps, opened.q[3, UP], opened.q[0, RIGHT]) == (2, -0.5, -1)
     opened.seek(0)
     with pytest.raises(InputError, match="steps are given"):
         opened.drive(0)
