@@ -17,6 +17,7 @@ from engine.files.importing.imports import Imported, import_text, with_ends
 from engine.files.importing.legends import legend_from
 from engine.files.importing.maps import Choices
 from engine.files.importing.rows import name_for
+from engine.files.recording_header import IsRecordingError, beginning_of, is_recording
 from engine.files.schema import world_from
 from engine.validation import tidy_name
 from engine.worlds.graph import check_transition_count
@@ -82,6 +83,8 @@ def read_world_file(text: str) -> Reading:
 def read_any(text: str, choices: Choices = _USUAL) -> Reading:
     """A world file or another tool's text, told apart by their content. It may still lack a start."""
     text = text.lstrip("\ufeff")
+    if is_recording(text):
+        raise IsRecordingError
     if _TOML_SIGNS.search(text):
         try:
             return _own(_FENCE.sub("", text), choices)
@@ -116,6 +119,9 @@ def open_world(name: str | os.PathLike[str], choices: Choices = _USUAL) -> Readi
     """As `load_world`, but a drawing that is not finished is let through, for the editor."""
     with errors_in(name):
         path = locate(name)
+        # A recording may be far larger than any world. A pipe can be read only once.
+        if path.is_file() and is_recording(beginning_of(path)):
+            raise IsRecordingError
         data = read_bytes(path)
         text = text_of_binary(data) or decoded(data)
         if path.suffix.lower() == ".toml" and not choices.dialect:
