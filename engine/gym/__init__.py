@@ -6,8 +6,9 @@ gymnasium.make("engine.gym:TDLab-v0", world="maze.toml")
 import gymnasium
 
 from engine.gym.environment import WorldEnv
+from engine.gym.recorder import Recorder
 from engine.gym.tables import from_gymnasium
 
-__all__ = ["WorldEnv", "from_gymnasium"]
+__all__ = ["Recorder", "WorldEnv", "from_gymnasium"]
 
 gymnasium.register("TDLab-v0", entry_point="engine.gym:WorldEnv")

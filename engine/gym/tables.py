@@ -3,7 +3,7 @@
 import copy
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -166,13 +166,8 @@ def _check_steps(env: Env, table: Table, mdp: Mdp) -> None:
                 )
 
 
-def from_gymnasium(env: Env) -> World:
-    """The world of an environment's `P` table, once sampled steps have borne that out.
-
-    States and actions keep their numbers.
-    """
-    table = _table_of(env)
-    transitions = [
+def _transitions(table: Table) -> list[dict[str, Any]]:
+    return [
         {
             "from": str(state),
             "action": str(action),
@@ -185,6 +180,24 @@ def from_gymnasium(env: Env) -> World:
         for action, entries in enumerate(actions)
         for entry in entries
     ]
+
+
+def stated_world(env: Env, starts: Iterable[int]) -> World:
+    """The world of an environment's `P` table, taken on trust, with these starts unless it has its own."""
+    start: object = [str(state) for state in starts]
+    if (stated := _attribute(env, "initial_state_distrib")) is not None:
+        start = {str(state): float(chance) for state, chance in enumerate(stated) if chance}
+    name = env.spec.id if env.spec else ""
+    return world_from({"name": name, "start": start, "transitions": _transitions(_table_of(env))})
+
+
+def from_gymnasium(env: Env) -> World:
+    """The world of an environment's `P` table, once sampled steps have borne that out.
+
+    States and actions keep their numbers.
+    """
+    table = _table_of(env)
+    transitions = _transitions(table)
     name = env.spec.id if env.spec else ""
     mdp = compile_world(world_from({"start": "0", "transitions": transitions}))
     with _stand_in(env) as trial:

@@ -1,0 +1,173 @@
+"""Recording a program's own loop, to check its updates."""
+
+import math
+import os
+import warnings
+from array import array
+from collections.abc import Sequence
+from typing import Any, SupportsFloat
+
+import gymnasium
+import numpy as np
+from gymnasium.spaces import Discrete
+
+from engine.arrays import Integers, Records
+from engine.checking.diagnosis import check_recording
+from engine.checking.recorded_moves import implied_world
+from engine.checking.recording import (
+    WRITE,
+    Recording,
+    blank_steps,
+    most_steps,
+    renumber_actions,
+    same_columns,
+)
+from engine.checking.report import Report
+from engine.core.records import NO_ACTION, NO_STATE
+from engine.errors import InputError
+from engine.gym.saving import save_recording
+from engine.gym.tables import Env
+from engine.gym.toy_text import world_of
+from engine.gym.watching import Watcher, are_two_tables, watchers_for
+from engine.settings.options import Settings
+from engine.worlds.world import World
+
+_MOVE = ("state", "own_action", "reward", "next_state", "terminated", "truncated")
+_UPDATE = ("table", "changed_state", "changed_action", "new")
+_NO_UPDATE = (0, NO_STATE, NO_ACTION, math.nan)
+_MOST_OTHER_WRITES = 200_000
+
+
+class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
+    """An environment that notes each step, and what then changes in the table `q`.
+
+    `q` is an array, a dict or a list, or a function that returns one. Double Q-learning has a pair.
+    """
+
+    def __init__(self, env: Env, q: Any) -> None:
+        super().__init__(env)
+        states, actions = env.observation_space, env.action_space
+        if not (isinstance(states, Discrete) and isinstance(actions, Discrete)):
+            raise InputError(
+                "Only an environment with numbered states and actions can be recorded."
+            )
+        self._q = q
+        self._state_count, self._action_count = int(states.n), int(actions.n)
+        self._watchers: list[Watcher] = []
+        self._moves, self._updates = array("d"), array("d")
+        self._other_writes: list[tuple[int, int, int, int, float, bool]] = []
+        self._count, self._most = 0, most_steps(self._action_count)
+        self._last_move = (0, 0, 0)
+        self._state: int | None = None
+        self._has_update = self._was_reset = self._is_full = False
+        self._settings: Settings | None = None
+
+    def _tables(self) -> Sequence[Any]:
+        q = self._q() if callable(self._q) else self._q
+        if self._watchers:
+            is_pair = len(self._watchers) == 2
+        else:
+            is_pair = are_two_tables(q, self._state_count, self._action_count)
+        return q if is_pair else (q,)
+
+    def _look(self, whole: bool = False) -> None:
+        """Note what has changed since the last look as the last step's update."""
+        if not self._count or self._is_full:
+            return
+        state, action, after = self._last_move
+        tables = self._tables()
+        for table, watcher in enumerate(self._watchers):
+            for change in watcher.changes(tables[table], state, action, after, whole):
+                is_own = change[0] == state and (change[1] == action or watcher.width == 1)
+                if self._has_update or (self._was_reset and not is_own):
+                    self._other_writes.append((self._count - 1, table, *change, self._was_reset))
+                else:
+                    self._updates[-len(_UPDATE) :] = array("d", (table, *change))
+                    self._has_update = True
+
+    def _stop(self) -> None:
+        self._look(whole=True)
+        self._is_full = True
+        warnings.warn(
+            f"The recording is full: it keeps the first {self._count:,} steps.", stacklevel=3
+        )
+
+    def reset(self, **options: Any) -> tuple[Any, dict[str, Any]]:
+        self._look()
+        if self._count and not self._is_full:
+            self._moves[-1] = True  # Whatever has not terminated is cut short here.
+        observation, info = self.env.reset(**options)
+        self._state, self._was_reset = int(observation), True
+        return observation, info
+
+    def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:
+        if self._state is None:
+            raise InputError("Call reset on the Recorder before its first step.")
+        if not self._watchers:
+            counts = self._state_count, self._action_count
+            self._watchers = list(watchers_for(self._tables(), *counts))
+        self._look()
+        is_long = self._count == self._most or len(self._other_writes) > _MOST_OTHER_WRITES
+        if is_long and not self._is_full:
+            self._stop()
+        result = self.env.step(action)
+        if not self._is_full:
+            observation, reward, terminated, truncated, _ = result
+            state, taken, after = self._last_move = self._state, int(action), int(observation)
+            self._moves.extend(
+                (state, taken, float(reward), after, bool(terminated), bool(truncated))
+            )
+            self._updates.extend(_NO_UPDATE)
+            self._count += 1
+            self._state = after
+            self._has_update = self._was_reset = False
+        return result
+
+    def _steps(self) -> Records:
+        steps = blank_steps(self._count)
+        for names, values in (_MOVE, self._moves), (_UPDATE, self._updates):
+            for name, column in zip(names, np.reshape(values, (-1, len(names))).T, strict=True):
+                steps[name] = column
+        steps["truncated"] &= ~steps["terminated"]
+        return steps
+
+    def _world(self, steps: Records) -> tuple[World, Integers, bool]:
+        """With its numbers for the actions, and whether it is only what the steps imply."""
+        actions = list(range(self._action_count))
+        if known := world_of(self.env, steps["state"][:1].tolist()):
+            return known[0], same_columns(known[1] or actions, self._state_count), False
+        states = [str(state) for state in range(self._state_count)]
+        return *implied_world(steps, states, list(map(str, actions))), True
+
+    def recording(self) -> Recording:
+        """All that has been recorded so far."""
+        if not self._count:
+            raise InputError("Nothing has been recorded. Call step on the Recorder, in your loop.")
+        self._look(whole=True)
+        steps, writes = self._steps(), np.array(self._other_writes, WRITE)
+        world, columns, is_world_implied = self._world(steps)
+        renumber_actions(steps, world, columns)
+        values = np.array([watcher.initial for watcher in self._watchers])
+        if values.shape[2] > 1:
+            values = np.take_along_axis(values, np.argsort(columns, axis=1)[None], axis=2)
+            writes["action"] = columns[writes["state"], writes["action"]]
+        return Recording(
+            world=world,
+            steps=steps,
+            columns=columns,
+            settings=self._settings,
+            first_values=values,
+            number_type=self._watchers[0].number_type,
+            other_writes=writes,
+            is_world_implied=is_world_implied,
+        )
+
+    def check(self, settings: Settings | None = None) -> Report:
+        """Hold every update so far to a method. Print the report to read it."""
+        report = check_recording(self.recording(), settings)
+        self._settings = settings or self._settings
+        return report
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As CSV, with the world and the settings that it was last checked with."""
+        save_recording(self.recording(), path)
