@@ -93,17 +93,20 @@ def _searches(history: History, settings: Settings, given: Settings) -> Iterator
     )
     stated = {*given.given, *([] if target is None else ["epsilon"])}
     unstated = tuple(name for name in SYMBOLS if name not in stated)
+    is_scheduled = not given.alpha_schedule == given.epsilon_schedule == "constant"
 
     def search(fill: float) -> Search:
-        return Search(history, rule, numbers, unstated, fill)
+        return Search(history, rule, numbers, unstated, fill, is_scheduled)
 
     initial = history.initial[:, :-1]
     known = np.unique(initial[:, history.recording.acted_in])
     known = known[np.isfinite(known)]
     if "initial" in stated or not np.isnan(initial).any():
         yield search(settings.initial)
+    elif len(known) > 1 or history.recording.world.initial_values:
+        yield search(np.nan)
     elif len(known):
-        yield search(float(known[0]) if len(known) == 1 else np.nan)
+        yield search(float(known[0]))
     else:
         yield (usual := search(settings.initial))
         fill = _same_start(history, numbers)
@@ -155,7 +158,9 @@ def _unexplained(search: Search) -> _Verdict:
     for falling in ("alpha",), ("epsilon",):
         if falling[0] in settings_in(search.rule):
             allowed = range_of(early, search.rule, search.stated, falling)
-            for start in filter(None, (falling_start(allowed, clock) for clock in clocks(early))):
+            for start in filter(
+                None, (falling_start(allowed, clock) for clock in clocks(early, exact=True))
+            ):
                 values = np.pad(start[1], (0, len(whole.times) - len(early.times)), "edge")
                 fits.append(Fit(search.rule, search.stated.but(falling[0], values), falling))
 
@@ -218,7 +223,7 @@ def check_recording(recording: Recording, settings: Settings | None = None) -> R
         first_wrong = None
         if is_right:
             sentences = [*right_updates(int(np.isfinite(expected).sum()), fit, outcome, given)]
-            sentences += habits.choosing(whole, fit.rule, given)
+            sentences += habits.choosing(whole, given)
         else:
             place = int(outcome.wrong.argmax())
             first_wrong = WrongUpdate(

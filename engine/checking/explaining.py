@@ -24,6 +24,7 @@ from engine.wording import signed
 
 SYMBOLS = {"alpha": "α", "gamma": "γ", "epsilon": "ε"}
 _WRONG_STEPS_TRIED, _OTHER_STEPS_TRIED = 300, 700
+_USUAL_DISCOUNTS = (1.0, 0.999, 0.995, 0.99, 0.98, 0.97, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5)
 _EARLY_STEPS = (10, 100, 1000)
 
 
@@ -33,6 +34,8 @@ class Fit(NamedTuple):
     rule: Rule
     numbers: Numbers
     falling: tuple[str, ...] = ()
+    span: tuple[float, float] = (0.0, 0.0)
+    """The first of those that fall is shown to do so from at least one value to at most another."""
 
 
 class Explanation(NamedTuple):
@@ -70,9 +73,16 @@ class Search:
     """Rules are tried on a few steps first, among them some that are wrong, which rules most out."""
 
     def __init__(
-        self, history: History, rule: Rule, stated: Numbers, unstated: tuple[str, ...], fill: float
+        self,
+        history: History,
+        rule: Rule,
+        stated: Numbers,
+        unstated: tuple[str, ...],
+        fill: float,
+        is_scheduled: bool,
     ) -> None:
         self.rule, self.stated, self.unstated = rule, stated, unstated
+        self._is_scheduled = is_scheduled
         self.whole = Sample(history, history.learning, fill)
         self.outcome = outcome_of(self.whole, rule, stated)
         times, wrong = self.whole.times, self.whole.times[self.outcome.wrong]
@@ -106,18 +116,31 @@ class Search:
                     return Fit(rule, numbers)
         return None
 
-    def _falling(self, rule: Rule, falling: tuple[str, ...]) -> Fit | None:
-        if rule.to_integer or not set(falling) <= set(settings_in(rule)):
-            return None
+    def _falling_from(self, rule: Rule, numbers: Numbers, falling: tuple[str, ...]) -> Fit | None:
         for sample in self.samples(rule):
-            allowed = range_of(sample, rule, self.stated, falling)
+            allowed = range_of(sample, rule, numbers, falling)
+            if (allowed.low > allowed.high).any():
+                return None
             each = (falling_values(allowed, clock) for clock in clocks(sample))
             values = next((values for values in each if values is not None), None)
             if values is None:
                 return None
-        if not shows_a_fall(allowed):
+        if not (self._is_scheduled or shows_a_fall(allowed)):
             return None
-        return Fit(rule, self.stated.but(falling[0], values), falling)
+        return Fit(
+            rule, numbers.but(falling[0], values), falling, (allowed.low.max(), allowed.high.min())
+        )
+
+    def _falling(self, rule: Rule, falling: tuple[str, ...]) -> Fit | None:
+        """Beside a falling setting, a γ that was not stated is sought among the usual ones."""
+        if rule.to_integer or not set(falling) <= set(settings_in(rule)):
+            return None
+        is_right = rule == self.rule._replace(method=rule.method, actions=rule.actions)
+        others = _USUAL_DISCOUNTS if is_right and "gamma" in self.unstated else ()
+        for gamma in dict.fromkeys((self.stated.gamma, *others)):
+            if fit := self._falling_from(rule, self.stated.but("gamma", gamma), falling):
+                return fit
+        return None
 
     def _variants(self, rule: Rule) -> Iterator[Rule]:
         """Programs differ, and rightly, in which actions of S′ they count."""
@@ -127,11 +150,15 @@ class Search:
             return
         # A mask is rare, and trying one with every wrong entry would take as long as all the rest.
         kinds: list[Actions] = ["all", "moving"] if rule.written == rule.read == THIS else ["all"]
-        own = actions_that_count(history, "own")
+        are_unknown = history.recording.is_world_implied and history.recording.first_values is None
+        if are_unknown:
+            kinds.insert(1, "kindred")
+        tried = {actions_that_count(history, "own").tobytes()}
         for kind in kinds:
-            if (actions_that_count(history, kind) != own).any():
+            if (counting := actions_that_count(history, kind).tobytes()) not in tried:
+                tried.add(counting)
                 yield rule._replace(actions=kind)
-        if history.recording.is_world_implied and history.recording.first_values is None:
+        if are_unknown:
             yield rule._replace(actions="unseen")
 
     def fit(

@@ -52,9 +52,8 @@ def right_updates(checked: int, fit: Fit, outcome: Outcome, given: Settings) -> 
     ]
     if unstated:
         yield f"Not given, and so taken from the updates: {', '.join(unstated)}."
-    if fit.falling:
-        values = getattr(fit.numbers, fit.falling[0])[outcome.got != outcome.old]
-        span = f"from about {signed(values.max(), 2)} to {signed(values.min(), 2)}"
+    if fit.span[0] > fit.span[1]:
+        span = "from about {} to {}".format(*(signed(value, 2) for value in fit.span))
         yield f"{SYMBOLS[fit.falling[0]]} falls {span}. Any schedule that never rises is accepted."
     if fit.rule.actions == "moving":
         yield "Its targets leave out the actions that go nowhere, as with an action mask."

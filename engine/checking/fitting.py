@@ -149,12 +149,12 @@ class Clock(NamedTuple):
     stretches: Integers | int = 0
 
 
-def clocks(sample: Sample) -> Iterator[Clock]:
-    """By step, by an entry's updates, or by a state's."""
+def clocks(sample: Sample, exact: bool = False) -> Iterator[Clock]:
+    """By step, by an entry's updates, or by a state's. Unless `exact`, also within each entry alone."""
     yield Clock(np.arange(len(sample.times)))
     for counts in sample.history.update_counts:
         yield Clock(np.argsort(counts[sample.times], kind="stable"))
-    if sample.history.tables > 1:
+    if not exact and sample.history.tables > 1 and np.isnan(sample.recording.steps["new"]).any():
         # An update that changes nothing does not show its table, so those counts may be out.
         entries = sample.history.entry(sample.column("table"), sample.state("this"), 0)
         entries = entries + sample.recording.taken[sample.times]
@@ -170,13 +170,18 @@ def falling_values(allowed: Range, clock: Clock) -> Floats | None:
     if (lowest > highest).any():
         return None
     values = np.empty(len(order))
-    values[order] = (lowest + highest) / 2 + drop
+    lowest, highest = lowest + drop, highest + drop
+    middle = (lowest + highest) / 2
+    tidy = np.round(middle, 4)
+    values[order] = np.where((lowest <= tidy) & (tidy <= highest), tidy, middle)
     return values
 
 
 def shows_a_fall(allowed: Range) -> bool:
-    """Whether enough steps rule out the highest value that any of them needs."""
-    return int(np.count_nonzero(allowed.high < allowed.low.max())) >= _STEPS_TO_SHOW_A_FALL
+    """Whether every constant is ruled out by more than a few steps."""
+    lows, highs = np.sort(allowed.low), np.sort(allowed.high)
+    allowing = np.arange(1, len(lows) + 1) - np.searchsorted(highs, lows)
+    return len(lows) - int(allowing.max()) >= _STEPS_TO_SHOW_A_FALL
 
 
 def falling_start(allowed: Range, clock: Clock) -> tuple[int, Floats] | None:

@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import Flags
 from engine.checking.recorded_moves import moves_of, ways_to
 from engine.checking.recording import Recording
-from engine.checking.rules import Rule, Sample, actions_that_count
+from engine.checking.rules import Sample, actions_that_count
 from engine.core.records import NO_STATE
 from engine.settings.options import Settings
 from engine.wording import counted, signed
@@ -91,7 +91,7 @@ def _exploration(strayed: Flags, room: np.ndarray, stated: float) -> Iterator[st
     yield f"It explores at a rate of {rate}, where ε is given as {signed(stated)}."
 
 
-def choosing(sample: Sample, rule: Rule, given: Settings) -> Iterator[str]:
+def choosing(sample: Sample, given: Settings) -> Iterator[str]:
     """How it breaks ties, and how much it explores."""
     history, states = sample.history, sample.state("this")
     if not history.learns_q or given.is_softmax:
@@ -99,14 +99,20 @@ def choosing(sample: Sample, rule: Rule, given: Settings) -> Iterator[str]:
     values = sum(
         history.rows(sample.times, table, states, sample.fill) for table in range(history.tables)
     )
-    counting = actions_that_count(history, rule.actions)[states]
+    steps, taken = np.arange(len(states)), sample.recording.taken[sample.times]
+    # A program that never takes an action that goes nowhere has a mask.
+    counting = actions_that_count(history, "moving")[states]
+    if not counting[steps, taken].all():
+        counting = actions_that_count(history, "own")[states]
+    if not counting[steps, taken].all():
+        counting = np.ones_like(counting)
     best = np.max(values, axis=1, where=counting, initial=-np.inf, keepdims=True)
     greedy = counting & (values == best)
     # An action may have been chosen before the last update, which matters if that was in this state.
     usable = np.isfinite(best[:, 0]) & np.append(True, states[1:] != states[:-1])
     yield from _first_of_ties(sample, greedy, usable)
     if "epsilon" in given.given and given.epsilon_schedule == "constant":
-        strayed = ~greedy[np.arange(len(states)), sample.recording.taken[sample.times]]
+        strayed = ~greedy[steps, taken]
         room = 1 - greedy.sum(axis=1) / counting.sum(axis=1)
         if room[usable].any():
             yield from _exploration(strayed[usable], room[usable], given.epsilon)

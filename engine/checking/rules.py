@@ -18,7 +18,7 @@ from engine.worlds.world import compile_world
 
 Place = Literal["this", "next", "first", "previous"]
 THIS: tuple[Place, Place] = ("this", "this")
-Actions = Literal["own", "all", "moving", "unseen"]
+Actions = Literal["own", "all", "moving", "kindred", "unseen"]
 
 
 class Rule(NamedTuple):
@@ -26,7 +26,8 @@ class Rule(NamedTuple):
 
     method: str
     actions: Actions = "own"
-    """Those of S′ that count: its own, every column, those that move, or also one that was never taken."""
+    """Those of S′ that count: its own, every column, or those that move. In an implied world also
+    those that other states have beside its own, or all and one that was never taken."""
     temperature: float = 0.0
     """Of the policy that an expected target averages over, if that is softmax."""
     bootstraps_terminal: bool = False
@@ -141,6 +142,10 @@ def actions_that_count(history: History, actions: Actions) -> Flags:
     elif actions == "moving":
         moves = (mdp.landings != mdp.pairs // mdp.width) | mdp.where(Happened.ENDED)
         counting[:-1, :shared] = mdp.total(moves)[:, :shared] > 0
+    elif actions == "kindred":
+        columns = history.recording.columns
+        own = (columns < mdp.action_counts[:, None]).astype(float)
+        np.put_along_axis(counting[:-1], columns, own @ (own.T @ own) > 0, axis=1)
     counting[~counting.any(axis=1)] = True
     return counting
 

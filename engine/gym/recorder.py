@@ -28,7 +28,7 @@ from engine.errors import InputError
 from engine.gym.saving import save_recording
 from engine.gym.tables import Env
 from engine.gym.toy_text import world_of
-from engine.gym.watching import Watcher, are_two_tables, watchers_for
+from engine.gym.watching import Change, Watcher, are_two_tables, watchers_for
 from engine.settings.options import Settings
 from engine.worlds.world import World
 
@@ -59,7 +59,8 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
         self._count, self._most = 0, most_steps(self._action_count)
         self._last_move = (0, 0, 0)
         self._state: int | None = None
-        self._has_update = self._was_reset = self._is_full = False
+        self._update: tuple[int, int, int, float] = _NO_UPDATE
+        self._was_reset = self._is_full = False
         self._settings: Settings | None = None
 
     def _tables(self) -> Sequence[Any]:
@@ -77,13 +78,19 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
         state, action, after = self._last_move
         tables = self._tables()
         for table, watcher in enumerate(self._watchers):
-            for change in watcher.changes(tables[table], state, action, after, whole):
-                is_own = change[0] == state and (change[1] == action or watcher.width == 1)
-                if self._has_update or (self._was_reset and not is_own):
-                    self._other_writes.append((self._count - 1, table, *change, self._was_reset))
-                else:
-                    self._updates[-len(_UPDATE) :] = array("d", (table, *change))
-                    self._has_update = True
+            changes = watcher.changes(tables[table], state, action, after, whole)
+            if changes and self._update is _NO_UPDATE and self._may_be_update(changes):
+                self._update = (table, *changes.pop(0))
+            for change in changes:
+                self._other_writes.append((self._count - 1, table, *change, self._was_reset))
+
+    def _may_be_update(self, changes: list[Change]) -> bool:
+        """After a reset, only a lone change to the last step's own entry is."""
+        if not self._was_reset:
+            return True
+        state, action, _ = self._last_move
+        own = state, action if self._watchers[0].width > 1 else 0
+        return len(changes) == 1 and changes[0][:2] == own
 
     def _stop(self) -> None:
         self._look(whole=True)
@@ -117,15 +124,18 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
             self._moves.extend(
                 (state, taken, float(reward), after, bool(terminated), bool(truncated))
             )
-            self._updates.extend(_NO_UPDATE)
+            self._updates.extend(self._update)
             self._count += 1
             self._state = after
-            self._has_update = self._was_reset = False
+            self._update = _NO_UPDATE
+            self._was_reset = False
         return result
 
     def _steps(self) -> Records:
         steps = blank_steps(self._count)
-        for names, values in (_MOVE, self._moves), (_UPDATE, self._updates):
+        # Each update was stored with the step after it.
+        updates = np.append(self._updates, self._update)[len(_UPDATE) :]
+        for names, values in (_MOVE, np.array(self._moves)), (_UPDATE, updates):
             for name, column in zip(names, np.reshape(values, (-1, len(names))).T, strict=True):
                 steps[name] = column
         steps["truncated"] &= ~steps["terminated"]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from numbers import Real
 from typing import Any
 
@@ -12,7 +13,8 @@ from engine.errors import InputError, excerpt
 Change = tuple[int, int, float]
 """A state, an action and the new value."""
 _BYTES_COMPARED_A_STEP = 2**16
-_ROWS_COMPARED_A_STEP = 2
+_STEPS_A_ROW = 4
+"""All of a dict is compared once in this many steps for each of its rows."""
 _FIRST_STEPS = 200
 """A mistake in the entry usually shows at once, so at first all of the table is compared."""
 
@@ -74,6 +76,7 @@ class EntryWatcher:
 
     def __init__(self, table: Any, states: int, actions: int) -> None:
         self._states, self._actions = states, actions
+        self._is_list = isinstance(table, list)
         self._by_pair = self._is_v = False
         self._rows: dict[int, list[float | None]] = {}
         self._first: dict[tuple[int, int], float] = {}
@@ -124,15 +127,15 @@ class EntryWatcher:
         """None stands for what is not there. `get` makes no entry in a defaultdict."""
         if self._by_pair:
             return [table.get((state, action)) for action in range(self._actions)]
-        row = table[state] if isinstance(table, list | tuple) else table.get(state)
+        row = table[state] if self._is_list else table.get(state)
         if row is None:
             return None
         if self._is_v:
             return [row]
-        if isinstance(row, dict):
-            return list(map(row.get, range(self._actions)))
-        values: list[float | None] = row.tolist() if isinstance(row, np.ndarray) else list(row)
-        return values
+        if isinstance(row, np.ndarray):
+            values: list[float | None] = row.tolist()
+            return values
+        return list(map(row.get, range(self._actions))) if isinstance(row, dict) else list(row)
 
     def _differences(self, table: Any, states: Any) -> tuple[list[Change], list[Change]]:
         """The entries that have changed, and those that have appeared."""
@@ -142,16 +145,15 @@ class EntryWatcher:
             row, known = self._row(table, state), self._rows.get(state)
             if row == known or row is None:
                 continue
-            if len(row) > self.width:
+            if known is None and len(row) > self.width:
                 raise InputError(f"State {state} has {len(row)} values, for {self.width} actions.")
             self._rows[state] = row
-            for action, value in enumerate(row):
-                before = known[action] if known else None
-                if value is None or value == before:
+            for action, (value, before) in enumerate(zip_longest(row, known or ())):
+                if value == before or value is None:
                     continue
                 if before is None:
                     appeared.append((state, action, float(value)))
-                elif not (math.isnan(value) and math.isnan(before)):
+                elif not (math.isnan(before) and math.isnan(value)):
                     changed.append((state, action, float(value)))
         return changed, appeared
 
@@ -171,8 +173,8 @@ class EntryWatcher:
         """Since the last look. The step's own entry comes first."""
         self._looks += 1
         near = (state, after)
-        waited = (self._looks - self._last_whole) * _ROWS_COMPARED_A_STEP
-        if whole or self._is_wary or self._looks <= _FIRST_STEPS or waited >= 4 * len(self._rows):
+        is_due = self._looks - self._last_whole >= _STEPS_A_ROW * len(self._rows)
+        if whole or self._is_wary or self._looks <= _FIRST_STEPS or is_due:
             self._last_whole = self._looks
             changed, appeared = self._differences(table, self._all_states(table))
             self._is_wary |= any(change[0] not in near for change in changed)

@@ -170,6 +170,14 @@ def test_a_falling_step_size_hides_no_mistake(alpha, planted, cause):
     assert_found(student.check(), student, cause)
 
 
+def test_one_large_first_update_is_not_a_schedule(tmp_path):
+    path = tmp_path / "log.csv"
+    rows = [f"{s},right,-1,{s + 1},{-0.5 if s else -0.875}" for s in range(11)]
+    path.write_text("\n".join(["state,action,reward,next_state,new", *rows]))
+    report = check_recording(read_recording(path), Settings(alpha=0.5, gamma=1.0))
+    assert report.first_wrong == (1, -0.5, -0.875, [])
+
+
 def test_one_small_last_update_is_not_a_schedule():
     student = Student(bug="timid once", slip_at=600)
     assert_found(student.check(), student, None)
