@@ -1,5 +1,9 @@
+from .checking.diagnosis import check_recording as check_recording
 from .checking.homework import work_out as work_out
+from .checking.q_comparison import check_q_table as check_q_table
+from .checking.q_tables import read_q_table as read_q_table
 from .checking.readings import AmbiguousEpisodesError as AmbiguousEpisodesError
+from .checking.recording_files import read_recording as read_recording
 from .core.measures import Measure as Measure
 from .errors import InputError as InputError
 from .experiments.comparing import compare as compare

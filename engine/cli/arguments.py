@@ -1,7 +1,13 @@
 """The command line's grammar."""
 
 import re
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace, RawDescriptionHelpFormatter
+from argparse import (
+    SUPPRESS,
+    ArgumentParser,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import version
@@ -26,10 +32,13 @@ COMMANDS = {
     "figure": "compute a figure of a lesson or a built-in world, or sweep a setting",
     "solve": "print the exact values, the best actions and the Q-values",
     "render": "as run, then draw the world and the curve to a PNG or SVG file",
+    "check": "find the first wrong update in a program's recording, or check a finished Q table",
 }
 _CHOICES = {name: ", ".join(about.choices) for name, about in SETTINGS.items() if about.choices}
 _CHOICES["method"] = ", ".join(METHODS)
 _COMPARING = ("compare", "figure")
+_CHECKED = ("method", "alpha", "gamma", "epsilon", "target_epsilon", "temperature", "initial")
+"""The settings that `check` lists. It takes the others too, so that a run's options can be reused."""
 _LISTED = ("method", *AGENT_PARAMETERS)
 
 
@@ -64,9 +73,11 @@ def _values(text: str) -> list[object]:
     return [_value(part) for part in text.split(",")]
 
 
-def _add_world(parser: ArgumentParser, takes_lists: bool = False, **options: Any) -> None:
+def _add_world(
+    parser: ArgumentParser, takes_lists: bool = False, flag: str = "world", **options: Any
+) -> None:
     names = ", ".join(built_in_worlds())
-    parser.add_argument("world", metavar="WORLD", help=f"a file, or one of: {names}", **options)
+    parser.add_argument(flag, metavar="WORLD", help=f"a file, or one of: {names}", **options)
     group = parser.add_argument_group("reading the world")
     group.add_argument(
         "--set",
@@ -104,24 +115,28 @@ def read_world(arguments: Namespace, choices: Choices) -> Reading:
     return reading._replace(world=with_keys(reading.world, arguments.set))
 
 
+def _add_setting(group: Any, name: str, is_varied: bool = False, is_hidden: bool = False) -> None:
+    about = SETTINGS[name]
+    flag, text = f"--{name.replace('_', '-')}", about.description
+    text += f" One of: {_CHOICES[name]}." if name in _CHOICES else ""
+    owners = [m.name for m in METHODS.values() if name in declared_in(*m.own_settings)]
+    text += f" For {', '.join(owners)}." if owners else ""
+    text = SUPPRESS if is_hidden else text
+    if isinstance(about.default, bool):
+        group.add_argument(flag, action=BooleanOptionalAction, help=text)
+    elif is_varied:
+        group.add_argument(flag, type=_values, metavar="A,B,...", help=text)
+    else:
+        group.add_argument(flag, type=_value, metavar="X", help=text)
+
+
 def _add_learning(parser: ArgumentParser, varied: Sequence[str] = ()) -> None:
     group = parser.add_argument_group(
         "settings", "Those not given come from the world, else the method."
     )
     length = group.add_mutually_exclusive_group()
-    for name, about in SETTINGS.items():
-        flag, text = f"--{name.replace('_', '-')}", about.description
-        text += f" One of: {_CHOICES[name]}." if name in _CHOICES else ""
-        owners = [m.name for m in METHODS.values() if name in declared_in(*m.own_settings)]
-        text += f" For {', '.join(owners)}." if owners else ""
-        if isinstance(about.default, bool):
-            group.add_argument(flag, action=BooleanOptionalAction, help=text)
-        else:
-            kind = _values if name in varied else _value
-            place = length if name == "episodes" else group
-            place.add_argument(
-                flag, type=kind, metavar="A,B,..." if name in varied else "X", help=text
-            )
+    for name in SETTINGS:
+        _add_setting(length if name == "episodes" else group, name, is_varied=name in varied)
     length.add_argument(
         "--steps", type=_count, metavar="N", help="Steps a run, instead of episodes."
     )
@@ -204,13 +219,41 @@ def settings_in(arguments: Namespace) -> dict[str, Any]:
     return {name: getattr(arguments, name) for name in Settings.model_fields}
 
 
+def _add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+
+
+def _add_checking(parser: ArgumentParser) -> None:
+    parser.epilog = "The exit status is 0 if all is right, 1 if not, and 2 for a refusal."
+    parser.add_argument(
+        "file", metavar="FILE", help="a recording as CSV, or a Q table as CSV or .npy"
+    )
+    _add_world(parser, flag="--world")
+    _add_json(parser)
+    parser.add_argument(
+        "--actions",
+        default="",
+        metavar="A,B,...",
+        help="a Q table's columns, as in left,down,right,up",
+    )
+    group = parser.add_argument_group(
+        "settings", "Those not given come from the file, or else are worked out from its updates."
+    )
+    for name in SETTINGS:
+        _add_setting(group, name, is_hidden=name not in _CHECKED)
+
+
 def _command_parser(command: str) -> ArgumentParser:
-    parser = _Parser(prog=f"tdlab {command}", description=f"{COMMANDS[command].capitalize()}.")
+    purpose = COMMANDS[command]
+    parser = _Parser(prog=f"tdlab {command}", description=f"{purpose[0].upper()}{purpose[1:]}.")
+    if command == "check":
+        _add_checking(parser)
+        return parser
     _add_world(parser, takes_lists=command in _COMPARING)
     if command == "render":
         _add_picture(parser, required=True)
     else:
-        parser.add_argument("--json", action="store_true", help="print JSON and nothing else")
+        _add_json(parser)
     if command == "solve":
         parser.add_argument("--gamma", type=_value, metavar="X", help="by default, the world's")
         parser.add_argument("--policy", default="optimal", help=f"one of: {_CHOICES['policy']}")
@@ -238,7 +281,8 @@ def _command_parser(command: str) -> ArgumentParser:
 
 
 def _window_parser() -> ArgumentParser:
-    listing = "\n".join(f"  tdlab {name + ' WORLD':<15} {text}" for name, text in COMMANDS.items())
+    usages = {name: f"{name} {'FILE' if name == 'check' else 'WORLD'}" for name in COMMANDS}
+    listing = "\n".join(f"  tdlab {usages[name]:<15} {text}" for name, text in COMMANDS.items())
     parser = _Parser(
         prog="tdlab",
         description="Open the TD Lab window, on the cliff walk unless a world is named.",

@@ -14,10 +14,12 @@ from tqdm import tqdm
 from engine.charts.chart import Chart
 from engine.cli import reports, streams
 from engine.cli.arguments import changes_in, check_change, choices_in, read_world, settings_in
+from engine.cli.checking import checked
 from engine.cli.figures import chart_data, chart_text, figure_asked_for
 from engine.cli.outputs import check_outputs
 from engine.cli.solutions import solution_data, solution_text
 from engine.core.measures import Measure
+from engine.errors import InputError
 from engine.experiments.agents import followed
 from engine.experiments.comparing import as_list, contest, measure_named
 from engine.experiments.curves import learning_curves
@@ -40,6 +42,7 @@ from engine.tasks import solving
 from engine.tasks.defaults import resolve
 from engine.tasks.preparing import task_for
 from engine.tasks.task import goal_for
+from engine.wording import in_ascii
 from engine.worlds.edits import with_policy
 from engine.worlds.grid import Grid
 from engine.worlds.world import World
@@ -207,6 +210,19 @@ def solve(arguments: Namespace) -> None:
         lambda: solution_data(world, solution),
         lambda: solution_text(world, solution, asked, world.name),
     )
+
+
+def check(arguments: Namespace) -> int:
+    """Returns the exit status."""
+    if arguments.set and not arguments.world:
+        raise InputError("--set changes the world that --world names. Give that too.")
+    found = checked(arguments, _read(arguments).world if arguments.world else None)
+    _print(
+        arguments,
+        lambda: found.data | {"sentences": found.sentences},
+        lambda: in_ascii("\n".join(found.sentences)).replace("×", "*").replace("′", "'"),
+    )
+    return 0 if found.is_right else 1
 
 
 def rendering(arguments: Namespace) -> tuple["RunState", "Chart"]:

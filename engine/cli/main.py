@@ -21,11 +21,11 @@ def main(arguments: Sequence[str], draw: Callable[[Namespace], int]) -> int:
             return 0
         if parsed.command is None or getattr(parsed, "output", None) is not None:
             return draw(parsed)
-        getattr(import_module("engine.cli.commands"), parsed.command)(parsed)
+        result = getattr(import_module("engine.cli.commands"), parsed.command)(parsed)
     except InputError as error:
         remark(f"tdlab: {error}")
         return REFUSED
     except KeyboardInterrupt:
         remark("tdlab: interrupted.")
         return INTERRUPTED
-    return 0
+    return result if isinstance(result, int) else 0
