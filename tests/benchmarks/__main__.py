@@ -22,6 +22,7 @@ GROUPS = (
     "solver",
     "history",
     "files",
+    "checking",
     "graphs",
     "lessons",
     "window",
