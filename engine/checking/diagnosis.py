@@ -24,11 +24,11 @@ from engine.checking.report import Report, WrongUpdate
 from engine.checking.rules import FUTURES, Rule, Sample
 from engine.errors import InputError
 from engine.settings.options import Settings
-from engine.worlds.world import compile_world
 
 _FALLING = ((), ("alpha",), ("epsilon",), ("alpha", "epsilon"))
 """What may fall over time, from the strictest reading to the loosest."""
 _SHARE_TO_SHOW_OTHER_VALUES = 0.5
+"""Of the updates that read an initial value: if more are wrong, those values were not the usual one."""
 _STEPS_SEARCHED_FOR_A_FALL = 100_000
 
 
@@ -112,9 +112,10 @@ def _searches(history: History, settings: Settings, given: Settings) -> Iterator
         fill = _same_start(history, numbers)
         if np.isfinite(fill) and not np.isclose(fill, settings.initial):
             yield search(fill)
-        (first_updates,) = np.nonzero(history.update_counts[0][history.learning] == 0)
-        if usual.outcome.wrong[first_updates].mean() > _SHARE_TO_SHOW_OTHER_VALUES:
-            yield search(np.nan)
+        unknown = search(np.nan)
+        resting = np.isnan(unknown.outcome.expected)
+        if usual.outcome.wrong[resting].sum() > _SHARE_TO_SHOW_OTHER_VALUES * resting.sum():
+            yield unknown
 
 
 def _shown(search: Search, explanation: Explanation) -> _Verdict | None:
@@ -127,7 +128,10 @@ def _shown(search: Search, explanation: Explanation) -> _Verdict | None:
     fit = Fit(search.rule._replace(actions=theirs.rule.actions), numbers, theirs.falling)
     wrong = outcome_of(search.whole, fit.rule, numbers).wrong
     whole = search.samples(theirs.rule)[1]
-    is_given = np.isfinite(outcome_of(whole, theirs.rule, theirs.numbers).expected)
+    expected = outcome_of(whole, theirs.rule, theirs.numbers).expected
+    is_given = np.isfinite(expected)
+    if theirs.rule.to_integer:
+        is_given &= ~np.isclose(expected, np.round(expected))
     return _Verdict(search, fit) if (wrong & is_given).any() else None
 
 
@@ -212,6 +216,7 @@ def check_recording(recording: Recording, settings: Settings | None = None) -> R
     """Hold each update to a one-step method. Settings that are not given are worked out if they can be."""
     given = settings or recording.settings or Settings()
     held_to = _held_to(recording, given)
+    impossible = list(habits.impossible_moves(recording))
     with np.errstate(all="ignore"):  # A program's table may hold anything.
         history = History(recording, *table_shape(held_to.method))
         search, fit, is_right, explanations = _verdict(history, held_to, given)
@@ -234,12 +239,11 @@ def check_recording(recording: Recording, settings: Settings | None = None) -> R
             )
             sentences = [*wrong_update(whole, fit, outcome, explanations)]
         sentences += unchecked_updates(whole, outcome, idle, given)
-        sentences += habits.impossible_moves(recording)
-    initial = whole.history.initial[:, :-1, : compile_world(recording.world).width]
+    initial = whole.history.initial[:, :-1, : recording.mdp.width]
     return Report(
         steps=len(recording.steps),
         first_wrong=first_wrong,
-        sentences=[*sentences, *recording.remarks],
+        sentences=[*sentences, *impossible, *recording.remarks],
         settings=held_to,
         initial=np.where(np.isnan(initial), held_to.initial, initial),
         expected=expected,

@@ -125,7 +125,11 @@ class Search:
             values = next((values for values in each if values is not None), None)
             if values is None:
                 return None
-        if not (self._is_scheduled or shows_a_fall(allowed)):
+        average = 1 / (1 + sample.history.update_counts[0][sample.times])
+        is_averaging = (
+            "alpha" in falling and ((allowed.low <= average) & (average <= allowed.high)).all()
+        )
+        if not (self._is_scheduled or is_averaging or shows_a_fall(allowed)):
             return None
         return Fit(
             rule, numbers.but(falling[0], values), falling, (allowed.low.max(), allowed.high.min())
@@ -135,7 +139,9 @@ class Search:
         """Beside a falling setting, a γ that was not stated is sought among the usual ones."""
         if rule.to_integer or not set(falling) <= set(settings_in(rule)):
             return None
-        is_right = rule == self.rule._replace(method=rule.method, actions=rule.actions)
+        is_right = rule == self.rule._replace(
+            method=rule.method, actions=rule.actions, may_restart=rule.may_restart
+        )
         others = _USUAL_DISCOUNTS if is_right and "gamma" in self.unstated else ()
         for gamma in dict.fromkeys((self.stated.gamma, *others)):
             if fit := self._falling_from(rule, self.stated.but("gamma", gamma), falling):
@@ -148,6 +154,8 @@ class Search:
         yield rule
         if not history.learns_q:
             return
+        if history.recording.are_cuts_guessed and METHODS[rule.method].chooses_first:
+            yield rule._replace(may_restart=True)
         # A mask is rare, and trying one with every wrong entry would take as long as all the rest.
         kinds: list[Actions] = ["all", "moving"] if rule.written == rule.read == THIS else ["all"]
         are_unknown = history.recording.is_world_implied and history.recording.first_values is None

@@ -63,7 +63,7 @@ def _other_entries(sample: Sample, step: int) -> list[str]:
     """The names of those that a step changed besides its own."""
     recording = sample.recording
     move, others = recording.steps[step], recording.other_writes
-    others = others[(others["step"] == step) & ~others["between_episodes"]]
+    others = others[(others["step"] == step) & ~others["is_no_update"]]
     written = others[["table", "state", "action"]].tolist()
     if move["changed_state"] != NO_STATE:
         first = move[["table", "changed_state", "changed_action"]].tolist()

@@ -44,10 +44,19 @@ def _error(terms: Terms, numbers: Numbers) -> Floats:
 
 
 def outcome_of(sample: Sample, rule: Rule, numbers: Numbers) -> Outcome:
-    count = len(sample.times)
-    nearest = np.full(count, np.inf)
+    count, start = len(sample.times), 0
     outcome = Outcome(np.ones(count, bool), *np.full((4, count), np.nan))
-    is_first = np.ones(count, bool)
+    alphas, epsilons = (np.broadcast_to(x, count) for x in (numbers.alpha, numbers.epsilon))
+    for part in sample.parts():
+        stretch = slice(start, start + len(part.times))
+        own = Numbers(alphas[stretch], numbers.gamma, epsilons[stretch])
+        _fill(Outcome._make(column[stretch] for column in outcome), part, rule, own)
+        start = stretch.stop
+    return outcome
+
+
+def _fill(outcome: Outcome, sample: Sample, rule: Rule, numbers: Numbers) -> None:
+    nearest, is_first = np.full(len(sample.times), np.inf), np.ones(len(sample.times), bool)
     for terms in terms_of(sample, rule):
         expected = terms.old + numbers.alpha * _error(terms, numbers)
         gap = np.abs(expected - terms.got)
@@ -61,7 +70,6 @@ def outcome_of(sample: Sample, rule: Rule, numbers: Numbers) -> Outcome:
         for kept, values in zip((*outcome, nearest), found, strict=True):
             np.copyto(kept, values, where=better)
         is_first &= ~better
-    return outcome
 
 
 def _certain_terms(sample: Sample, rule: Rule) -> Terms:

@@ -12,7 +12,6 @@ from engine.checking.rules import Sample, actions_that_count
 from engine.core.records import NO_STATE
 from engine.settings.options import Settings
 from engine.wording import counted, signed
-from engine.worlds.world import compile_world
 
 _SURE = 5.0
 """A count that is this many standard deviations out is not chance."""
@@ -38,7 +37,7 @@ def move_in_words(recording: Recording, step: int) -> str:
 def impossible_moves(recording: Recording) -> Iterator[str]:
     if recording.is_world_implied:
         return
-    mdp, steps = compile_world(recording.world), recording.steps
+    mdp, steps = recording.mdp, recording.steps
     moves = moves_of(steps)
     rewards, allowed = steps["reward"], np.zeros(len(steps), bool)
     members = np.split(np.argsort(moves.groups, kind="stable"), np.cumsum(moves.counts)[:-1])

@@ -8,7 +8,6 @@ import numpy as np
 from engine.arrays import Flags, Floats, Integers
 from engine.checking.recording import Recording
 from engine.core.records import NO_STATE
-from engine.worlds.world import compile_world
 
 _SINGLE_PRECISION = 5e-7
 """A few roundings of a float32, relative to the numbers in the sum."""
@@ -77,8 +76,8 @@ class History:
         entries = np.append(
             self.entry(*own), self.entry(others["table"], others["state"], others["action"])
         )
-        # A step reads at 3t, writes at 3t + 1, and what follows a reset comes at 3t + 2.
-        moments = np.append(3 * times, 3 * others["step"] + others["between_episodes"]) + 1
+        # A step reads at 3t, writes at 3t + 1, and any other change comes at 3t + 2.
+        moments = np.append(3 * times, 3 * others["step"] + others["is_no_update"]) + 1
         self._span = 3 * len(steps)
         keys = entries * self._span + moments
         order = np.argsort(keys, kind="stable")
@@ -118,7 +117,7 @@ class History:
         """For each step, how many entries it wrote and the last of them. Terminal states do not count."""
         recording, steps = self.recording, self.recording.steps
         ends = np.minimum(steps["next_state"][steps["terminated"]], self.nowhere)
-        matters = np.append(compile_world(recording.world).live, False)
+        matters = np.append(recording.mdp.live, False)
         matters[ends] = False
         matters[:-1] |= recording.acted_in
         entries, moments = np.divmod(self._keys[1:], self._span)

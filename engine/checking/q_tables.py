@@ -45,9 +45,11 @@ def _rows_in(data: bytes) -> list[list[str]]:
         skipinitialspace=True,
     )
     try:
-        return [[cell.strip() for cell in row] for row in reader]
+        rows = [[cell.strip() for cell in row] for row in reader]
     except csv.Error as error:
         raise InputError(f"It is not valid CSV: {error}.") from None
+    # Many a loop writes a separator after every value.
+    return rows if any(row[-1] for row in rows) else [row[:-1] for row in rows]
 
 
 def _number(cell: str) -> float | None:

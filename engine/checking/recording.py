@@ -8,6 +8,7 @@ import numpy as np
 from engine.arrays import Byte, Count, Flag, Flags, Floats, Index, Integers, Real, Records, layout
 from engine.core.records import NO_ACTION, NO_STATE
 from engine.errors import InputError
+from engine.mdp.table import Mdp
 from engine.settings.options import Settings
 from engine.worlds.world import World, compile_world
 
@@ -49,8 +50,8 @@ class Write:
     state: Count
     action: Count
     new: Real
-    between_episodes: Flag
-    """It was made after a reset, and so is no step's update."""
+    is_no_update: Flag
+    """It was made after a reset, or is only an entry's first value."""
 
 
 STEP = layout(Step)
@@ -75,8 +76,14 @@ class Recording:
     is_world_implied: bool = False
     are_ends_guessed: bool = False
     """Whether nothing says which episodes terminated and which were cut short."""
+    are_cuts_guessed: bool = False
+    """Whether nothing says where episodes begin, so that a cut in a start may have been missed."""
     remarks: tuple[str, ...] = ()
     """What was assumed in reading it, as sentences."""
+
+    @cached_property
+    def mdp(self) -> Mdp:
+        return compile_world(self.world)
 
     @property
     def width(self) -> int:
@@ -122,7 +129,7 @@ class Recording:
         """States by actions, or one column for V, of the first table. 0 stands for what is not known."""
         learns_q = self.settings is None or self.settings.algorithm.learns_q
         values = self.known_initial(learns_q, self.table_count)[0]
-        return np.where(np.isnan(values), 0.0, values)[:, : compile_world(self.world).width]
+        return np.where(np.isnan(values), 0.0, values)[:, : self.mdp.width]
 
 
 def check_size(steps: int, width: int = 1) -> None:

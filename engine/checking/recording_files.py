@@ -221,6 +221,10 @@ def _breaks(steps: Records, table: Columns) -> Flags:
     return np.append(breaks, False)
 
 
+def _are_cuts_guessed(table: Columns) -> bool:
+    return table.labels.keys().isdisjoint(("episode", "truncated"))
+
+
 def _unseen_cuts(steps: Records) -> Integers:
     """Where a time limit cut an episode in a start, so that the next seems to go on from it."""
     ends = np.flatnonzero(steps["terminated"] | steps["truncated"])
@@ -246,7 +250,7 @@ def _finish(steps: Records, table: Columns) -> None:
     steps["changed_action"][unchanged] = NO_ACTION
     steps["terminated"] |= steps["next_state"] == NO_STATE
     steps["truncated"] = (steps["truncated"] | _breaks(steps, table)) & ~steps["terminated"]
-    if table.labels.keys().isdisjoint(("episode", "truncated")):
+    if _are_cuts_guessed(table):
         steps["truncated"][_unseen_cuts(steps)] = True
 
 
@@ -283,6 +287,7 @@ def _without_world(blank: Records, table: Columns) -> Recording:
         columns=columns,
         is_world_implied=True,
         are_ends_guessed=are_ends_guessed,
+        are_cuts_guessed=_are_cuts_guessed(table),
     )
 
 
@@ -307,6 +312,7 @@ def _in_world(
         columns=columns,
         settings=about.settings if about else None,
         is_world_implied=is_world_implied,
+        are_cuts_guessed=_are_cuts_guessed(table),
         remarks=remarks,
     )
     return saved.completing(recording) if saved else recording

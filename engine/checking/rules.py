@@ -14,10 +14,10 @@ from engine.arrays import Flags, Floats, Integers
 from engine.checking.history import History
 from engine.core.records import NO_ACTION
 from engine.mdp.table import Happened
-from engine.worlds.world import compile_world
 
 Place = Literal["this", "next", "first", "previous"]
 THIS: tuple[Place, Place] = ("this", "this")
+_STEPS_AT_ONCE = 2**15
 Actions = Literal["own", "all", "moving", "kindred", "unseen"]
 
 
@@ -33,6 +33,8 @@ class Rule(NamedTuple):
     bootstraps_terminal: bool = False
     ends_at_truncation: bool = False
     any_next_action: bool = False
+    may_restart: bool = False
+    """Whether a move into a start may have been its episode's last, so that A′ was never taken."""
     to_integer: Callable[[Floats], Floats] | None = None
     future_state: Place = "next"
     future_of_same_action: bool = False
@@ -73,6 +75,11 @@ class Sample:
         self.recording = history.recording
         self._rows: dict[tuple[int, Place], Floats] = {}
         self._columns: dict[str, np.ndarray] = {}
+
+    def parts(self) -> Iterator["Sample"]:
+        """Its steps in stretches, whose arithmetic takes little memory."""
+        for start in range(0, len(self.times), _STEPS_AT_ONCE):
+            yield _Part(self, slice(start, start + _STEPS_AT_ONCE))
 
     def column(self, name: str) -> np.ndarray:
         if name not in self._columns:
@@ -132,9 +139,20 @@ class Sample:
         return self.history.rounding.slack(np.where(np.isfinite(sizes), sizes, 0.0), self.reward)
 
 
+class _Part(Sample):
+    """A stretch of a sample, which shares the rows that it has looked up."""
+
+    def __init__(self, whole: Sample, stretch: slice) -> None:
+        super().__init__(whole.history, whole.times[stretch], whole.fill)
+        self._whole, self._stretch = whole, stretch
+
+    def rows(self, table: int, place: Place) -> Floats:
+        return self._whole.rows(table, place)[self._stretch]
+
+
 def actions_that_count(history: History, actions: Actions) -> Flags:
     """States by columns. A state that would have none has them all."""
-    mdp = compile_world(history.recording.world)
+    mdp = history.recording.mdp
     counting = np.zeros((history.nowhere + 1, history.width), bool)
     shared = min(history.width, mdp.width)
     if actions == "own":
@@ -175,6 +193,8 @@ def _q_learning(sample: Sample, rule: Rule, table: int) -> Iterator[Future]:
 def _sarsa(sample: Sample, rule: Rule, table: int) -> Iterator[Future]:
     values, _ = _values_ahead(sample, rule, table)
     is_open = (sample.next_column == NO_ACTION) | rule.any_next_action
+    if rule.may_restart:
+        is_open |= np.isin(sample.state("next"), sample.recording.mdp.starts)
     yield Future(values[np.arange(len(values)), np.where(is_open, 0, sample.next_column)])
     for action in range(1, values.shape[1]):
         yield Future(values[:, action], is_open)
@@ -244,6 +264,8 @@ def terms_of(sample: Sample, rule: Rule) -> Iterator[Terms]:
         for future in futures(sample, rule, table):
             for ends, applies in endings:
                 possible = has_coin & future.possible & applies
+                if not possible.any():
+                    continue
                 value = np.where(ends, 0.0, future.value)
                 per_epsilon = np.where(ends, 0.0, future.per_epsilon)
                 slack = sample.slack(old, got, value, value + per_epsilon)

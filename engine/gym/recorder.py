@@ -77,12 +77,18 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
             return
         state, action, after = self._last_move
         tables = self._tables()
-        for table, watcher in enumerate(self._watchers):
-            changes = watcher.changes(tables[table], state, action, after, whole)
+        watchers = self._watchers
+        found = []
+        for table, watcher in enumerate(watchers):
+            found.append((table, watcher.changes(tables[table], state, action, after, whole)))
+        if watchers[0].fresh and len(watchers) == 2:
+            found.reverse()  # An entry that is new may have been only read.
+        for table, changes in found:
             if changes and self._update is _NO_UPDATE and self._may_be_update(changes):
                 self._update = (table, *changes.pop(0))
             for change in changes:
-                self._other_writes.append((self._count - 1, table, *change, self._was_reset))
+                is_no_update = self._was_reset or change == watchers[table].fresh
+                self._other_writes.append((self._count - 1, table, *change, is_no_update))
 
     def _may_be_update(self, changes: list[Change]) -> bool:
         """After a reset, only a lone change to the last step's own entry is."""
@@ -105,6 +111,8 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
             self._moves[-1] = True  # Whatever has not terminated is cut short here.
         observation, info = self.env.reset(**options)
         self._state, self._was_reset = int(observation), True
+        # A dict may get the start's row before the next step, and that is not its update.
+        self._last_move = (*self._last_move[:2], self._state)
         return observation, info
 
     def step(self, action: Any) -> tuple[Any, SupportsFloat, bool, bool, dict[str, Any]]:

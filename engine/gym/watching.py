@@ -40,6 +40,7 @@ class ArrayWatcher:
         self.initial = self._copy.astype(float).reshape(states, self.width)
         self._interval = table.nbytes // _BYTES_COMPARED_A_STEP + 1
         self._looks = 0
+        self.fresh: Change | None = None
 
     def _upright(self, table: Any) -> Any:
         return table.T if self._is_transposed else table
@@ -80,10 +81,13 @@ class EntryWatcher:
         self._by_pair = self._is_v = False
         self._rows: dict[int, list[float | None]] = {}
         self._first: dict[tuple[int, int], float] = {}
-        self._usual: set[float] = {0.0}
+        self._seen: set[float] = set()
+        """The initial values so far."""
         self._looks = self._last_whole = 0
         self._is_wary = False
         self.number_type = ""
+        self.fresh: Change | None = None
+        """The step's own entry, if it appeared only with the last look."""
         self._note_first(self._differences(table, self._all_states(table))[1])
 
     @property
@@ -160,18 +164,22 @@ class EntryWatcher:
     def _note_first(self, appeared: list[Change]) -> None:
         for state, action, value in appeared:
             self._first.setdefault((state, action), value)
-            self._usual.add(value)
+            self._seen.add(value)
 
     def _written(self, appeared: list[Change], own: tuple[int, int], is_idle: bool) -> list[Change]:
         """Those of the new entries that hold an update, and not an initial value."""
         if written := [change for change in appeared if change[:2] == own]:
-            return written
-        odd = [change for change in appeared if change[2] not in self._usual]
-        return odd if is_idle and len(odd) == 1 and len(self._usual) == 1 else []
+            self.fresh = written[0]
+            # If it has the value that all others began with, it was only read.
+            usual = self._seen | {change[2] for change in appeared if change != self.fresh}
+            return [] if usual == {self.fresh[2]} else written
+        odd = [change for change in appeared if change[2]]
+        return odd if is_idle and len(odd) == 1 and self._seen <= {0.0} else []
 
     def changes(self, table: Any, state: int, action: int, after: int, whole: bool) -> list[Change]:
         """Since the last look. The step's own entry comes first."""
         self._looks += 1
+        self.fresh = None
         near = (state, after)
         is_due = self._looks - self._last_whole >= _STEPS_A_ROW * len(self._rows)
         if whole or self._is_wary or self._looks <= _FIRST_STEPS or is_due:

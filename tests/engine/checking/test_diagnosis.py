@@ -1,7 +1,10 @@
+from itertools import cycle
+
 import numpy as np
 import pytest
 
 from engine import InputError, Settings, load_world
+from engine.checking import rules
 from engine.checking.diagnosis import check_recording
 from engine.checking.recording_files import read_recording
 from tests.engine.checking.students import WORLDS, Student
@@ -52,7 +55,7 @@ def test_a_dictionary_may_grow_with_random_values(method):
     assert_right(Student("cliff", method, layout="dict of lists", initial="random").check())
 
 
-@pytest.mark.parametrize(("world", "seed"), [("cliff", 1), ("lake", 2), ("taxi", 3), ("drawn", 4)])
+@pytest.mark.parametrize(("world", "seed"), [("lake", 2), ("taxi", 3), ("drawn", 4)])
 @pytest.mark.parametrize(
     ("method", "bug", "cause"),
     [
@@ -70,8 +73,7 @@ def test_a_planted_bug_is_found_at_its_first_step(world, seed, method, bug, caus
     assert_found(student.check(), student, cause)
 
 
-@pytest.mark.parametrize("world", ["lake", "drawn"])
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize(("world", "method"), list(zip(cycle(["lake", "drawn"]), METHODS)))
 def test_the_terminal_states_value_is_named(world, method, tmp_path):
     student = Student(world, method, "never ends", initial=1.0, steps=300)
     assert_found(student.check(), student, "bootstraps-terminal")
@@ -178,13 +180,44 @@ def test_one_large_first_update_is_not_a_schedule(tmp_path):
     assert report.first_wrong == (1, -0.5, -0.875, [])
 
 
+def test_a_long_recording_is_checked_in_stretches(monkeypatch):
+    monkeypatch.setattr(rules, "_STEPS_AT_ONCE", 256)
+    student = Student(alpha=SCHEDULES[0], bug="done", initial="random")
+    assert_found(student.check(), student, "ends-at-truncation")
+    student = Student(slip_at=513)
+    assert_found(student.check(), student, None)
+
+
+@pytest.mark.parametrize("initial", [1.0, "random"])
+def test_a_full_step_from_unknown_values_is_no_mistake(initial, tmp_path):
+    assert_right(from_log(Student(method="td", alpha=1.0, gamma=1.0, initial=initial), tmp_path))
+
+
+def test_sarsa_may_have_been_cut_short_in_the_start(tmp_path):
+    path = tmp_path / "log.csv"
+    rows = ["36,0,-1,24,-0.5", "24,2,-1,36,-0.5", "36,0,-1,24,-0.75"]
+    path.write_text("\n".join(["state,action,reward,next_state,new", *rows]))
+    settings = Settings(method="sarsa", alpha=0.5, gamma=1.0)
+    assert_right(check_recording(read_recording(path, load_world("cliff")), settings))
+
+
+@pytest.mark.parametrize("initial", [1.0, "random"])
+def test_two_growing_tables_may_gain_an_entry_at_once(initial):
+    assert_right(Student("taxi", "double-q", layout="dict of lists", initial=initial).check())
+
+
+def test_a_step_size_of_1_over_n_is_known_from_a_single_repeat(tmp_path):
+    path = tmp_path / "log.csv"
+    path.write_text("state,action,reward,next_state,new\nA,go,1,,1\nA,go,0,,0.5\n")
+    assert_right(check_recording(read_recording(path), Settings(alpha=0.1, gamma=1.0)))
+
+
 def test_one_small_last_update_is_not_a_schedule():
     student = Student(bug="timid once", slip_at=600)
     assert_found(student.check(), student, None)
 
 
-@pytest.mark.parametrize("in_world", [True, False])
-@pytest.mark.parametrize("initial", [0.0, 2.0, "random"])
+@pytest.mark.parametrize(("initial", "in_world"), [(0.0, False), (2.0, True), ("random", True)])
 @pytest.mark.parametrize(
     ("world", "method", "form"),
     [

@@ -10,7 +10,8 @@ import pytest
 from engine import InputError, Settings, check_recording, load_world, read_recording, solve
 from engine.checking import recording
 from engine.core.records import NO_STATE
-from engine.gym import Recorder, from_gymnasium
+from engine.gym import Recorder
+from engine.gym.tables import stated_world
 from tests.engine.checking.students import WORLDS, Student
 from tests.support import DOWN, LEFT, RIGHT, ROOT, UP
 
@@ -60,7 +61,7 @@ def test_a_lakes_steps_and_values_are_in_td_labs_order():
 def test_the_drawn_grid_has_the_environments_values(name, options):
     env = Recorder(gymnasium.make(name, **options), {})
     walk(env, None, 1, learns=False)
-    drawn, listed = env.recording().world, from_gymnasium(env.env)
+    drawn, listed = env.recording().world, stated_world(env.env, [])
     assert solve(drawn, 0.9).start_value == pytest.approx(solve(listed, 0.9).start_value)
 
 
