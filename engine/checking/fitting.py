@@ -129,6 +129,11 @@ def _solving(slope: Floats, spread: Floats | float, change: Floats, slack: Float
 
 def range_of(sample: Sample, rule: Rule, numbers: Numbers, falling: Sequence[str]) -> Range:
     """That of α if it falls, and else of ε. If both do, ε may have been anything."""
+    parts = [_range_in(part, rule, numbers, falling) for part in sample.parts()]
+    return Range._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _range_in(sample: Sample, rule: Rule, numbers: Numbers, falling: Sequence[str]) -> Range:
     low, high = np.full(len(sample.times), np.inf), np.full(len(sample.times), -np.inf)
     for terms in terms_of(sample, rule):
         change, gain = terms.got - terms.old, numbers.gamma * terms.per_epsilon
