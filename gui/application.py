@@ -7,6 +7,7 @@ import sys
 import threading
 from argparse import Namespace
 from functools import partial
+from pathlib import Path
 from types import TracebackType
 
 from platformdirs import user_data_path
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.cli.arguments import choices_in, read_world
 from engine.files.reading import locate
+from engine.files.recording_header import holds_a_recording
 from engine.tasks.precompile import precompile_the_rest
 from gui import icons, theme
 from gui.files.recovering import offer_recovery
@@ -58,7 +60,8 @@ def start_gc_timer(window: MainWindow) -> None:
 def main(app: QApplication, arguments: Namespace) -> int:
     name, read, choices = arguments.world, partial(read_world, arguments), choices_in(arguments)
     # A file that cannot be read is refused on the command line. If it is unclear, the window asks.
-    reading = attempt_reading(read, choices) if name else None
+    is_recording = bool(name) and holds_a_recording(Path(name))
+    reading = attempt_reading(read, choices) if name and not is_recording else None
     prepare(app)
     window = MainWindow(user_data_path("tdlab", appauthor=False))
 
@@ -80,6 +83,8 @@ def main(app: QApplication, arguments: Namespace) -> int:
     def begin() -> None:
         window.session.start()
         offer_recovery(window, window.opener)
+        if is_recording:
+            window.opener.open(Path(name))
 
     # Loading the engine holds the GIL for a while, so that waits until the window has been painted.
     window.painted.connect(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QApplication, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QApplication, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
 from engine.charts.chart import Chart
 from engine.charts.run_charts import Plotted, Shown, whole_chart
@@ -73,6 +73,7 @@ class Pages(QWidget):
         self.tabs.setTabVisible(self.tabs.addTab(self.given, "Given"), False)
         self.given.clicking_wanted.connect(self._begin_clicking)
         news = boxed(column(self.memo, self.banner, gap=0))
+        news.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.arrangement = Arrangement(
             Panels(
                 news,
@@ -99,7 +100,7 @@ class Pages(QWidget):
         model.document.changed.connect(self.refresh)
         model.comparison.regrouped.connect(self._follow_comparison)
         model.comparison.advanced.connect(self._follow_comparison)
-        model.notices.memo_changed.connect(self.memo.say)
+        model.notices.memo_changed.connect(self._show_memo)
         view_state.page_changed.connect(self._turn)
         view_state.figure_changed.connect(self.refresh)
         self.world_panel.redrawn.connect(self._follow_worlds)
@@ -118,6 +119,10 @@ class Pages(QWidget):
         view_state.zoom_wanted.connect(self._zoom)
         for timeline in (self.own_timeline, self.shared_timeline):
             timeline.sought.connect(self._seek)
+
+    def _show_memo(self, text: str) -> None:
+        self.memo.say(text)
+        self.arrangement.reset()
 
     def _seek(self, goal: StopAt) -> None:
         for runner in self.model.runners:

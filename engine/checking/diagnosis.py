@@ -240,6 +240,10 @@ def check_recording(recording: Recording, settings: Settings | None = None) -> R
             sentences = [*wrong_update(whole, fit, outcome, explanations)]
         sentences += unchecked_updates(whole, outcome, idle, given)
     initial = whole.history.initial[:, :-1, : recording.mdp.width]
+    futures, alphas = np.full(len(recording.steps), np.nan), np.zeros(len(recording.steps))
+    futures[whole.times] = outcome.future
+    if "alpha" in fit.falling:
+        alphas[whole.times] = np.clip(np.nan_to_num(fit.numbers.alpha), 0.0, 1.0)
     return Report(
         steps=len(recording.steps),
         first_wrong=first_wrong,
@@ -247,4 +251,6 @@ def check_recording(recording: Recording, settings: Settings | None = None) -> R
         settings=held_to,
         initial=np.where(np.isnan(initial), held_to.initial, initial),
         expected=expected,
+        futures=futures,
+        alphas=alphas,
     )

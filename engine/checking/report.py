@@ -32,6 +32,10 @@ class Report:
     """Tables by states by actions: the values that it was taken to begin with."""
     expected: Floats = field(repr=False)
     """For each step, the right update of the program's own table. NaN where it was not checked."""
+    futures: Floats = field(repr=False)
+    """For each step, what that update takes the future to be worth. NaN likewise."""
+    alphas: Floats = field(repr=False)
+    """For each step, its step size if that was found to fall. Else 0."""
 
     def __str__(self) -> str:
         return "\n".join(self.sentences)

@@ -108,7 +108,9 @@ class GivenStep:
     alpha: Real
     """The step size, or 0 for that of the settings."""
     claimed: Real
-    """What a recorded program made of the update, which then stands in its place. Else NaN."""
+    old: Real
+    future: Real
+    """These three are a recorded program's, and stand in place of the run's own. Else they are NaN."""
     state: Index
     action: Index
     landing: Index

@@ -11,8 +11,15 @@ from engine.jit.marks import compiled
 
 
 @compiled
+def _unless_nan(recorded: float, own: float) -> float:
+    return own if math.isnan(recorded) else recorded
+
+
+@compiled
 def td_target(agent: Agent, r: float, future: float) -> float:
     """R + γ × what the future is taken to be worth."""
+    if has_given_steps(agent):
+        future = _unless_nan(agent.environment.given[agent.status.steps - 1].future, future)
     record_target(agent, future)
     return r + agent.parameters.gamma * future
 
@@ -29,13 +36,14 @@ def count_update(agent: Agent, s: int, a: int, table: int) -> float:
 
 @compiled
 def td_update(agent: Agent, s: int, a: int, old: float, target: float, table: int) -> float:
-    """old + α (target − old), equation 2.4, for the caller to store. A recording's own number wins."""
+    """old + α (target − old), equation 2.4, for the caller to store. A recording's own numbers win."""
     alpha = count_update(agent, s, a, table)
+    if has_given_steps(agent):
+        old = _unless_nan(agent.environment.given[agent.status.steps - 1].old, old)
     new = old + alpha * (target - old)
     record_update(agent, table, old, target, alpha, new)
     if has_given_steps(agent):
-        claimed = agent.environment.given[agent.status.steps - 1].claimed
-        return new if math.isnan(claimed) else float(claimed)
+        return _unless_nan(agent.environment.given[agent.status.steps - 1].claimed, new)
     return new
 
 

@@ -36,6 +36,7 @@ class StepKeys(Checked):
     end: bool = False
     next_action: str | None = None
     claimed: float | None = None
+    old: float | None = None
     alpha: Chance | None = None
     table: Whole | None = Field(None, ge=1, le=2)
 

@@ -17,7 +17,11 @@ from engine.files.importing.imports import Imported, import_text, with_ends
 from engine.files.importing.legends import legend_from
 from engine.files.importing.maps import Choices
 from engine.files.importing.rows import name_for
-from engine.files.recording_header import IsRecordingError, beginning_of, is_recording
+from engine.files.recording_header import (
+    IsRecordingError,
+    holds_a_recording,
+    is_recording,
+)
 from engine.files.schema import world_from
 from engine.validation import tidy_name
 from engine.worlds.graph import check_transition_count
@@ -119,8 +123,7 @@ def open_world(name: str | os.PathLike[str], choices: Choices = _USUAL) -> Readi
     """As `load_world`, but a drawing that is not finished is let through, for the editor."""
     with errors_in(name):
         path = locate(name)
-        # A recording may be far larger than any world. A pipe can be read only once.
-        if path.is_file() and is_recording(beginning_of(path)):
+        if holds_a_recording(path):  # It may be far larger than any world.
             raise IsRecordingError
         data = read_bytes(path)
         text = text_of_binary(data) or decoded(data)

@@ -57,3 +57,11 @@ def beginning_of(path: Path) -> str:
     """Enough of a file to find its header in."""
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         return file.read(_BEGINNING)
+
+
+def holds_a_recording(path: Path) -> bool:
+    """A pipe can be read only once, and so is left alone. Whoever reads the file names any fault."""
+    try:
+        return path.is_file() and is_recording(beginning_of(path))
+    except OSError:
+        return False

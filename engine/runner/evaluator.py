@@ -243,8 +243,10 @@ class Evaluator:
         if run_state.task.given is not None:
             hints = (given_hint(run_state),)
         verdict = None
-        has_begun = run_state.clock.episodes or (
-            run_state.clock.steps and not run_state.mdp.can_end
+        has_begun = (
+            run_state.clock.episodes
+            or run_state.preset[run_state.mdp.available].all()
+            or (run_state.clock.steps and not run_state.mdp.can_end)
         )
         # Where the world itself has no finite value, a hint says so and names the way out.
         is_sampled = run_state.task.given is None

@@ -7,6 +7,7 @@ from engine.core.records import GIVEN_STEP, NO_ACTION, NO_STATE
 from engine.errors import InputError, excerpt
 from engine.mdp.table import Happened, Mdp
 from engine.methods.common.method import Method
+from engine.settings.options import Settings
 from engine.worlds.given import Episodes
 from engine.worlds.world import World
 
@@ -92,9 +93,21 @@ def _without_open_ends(given: Records) -> Records:
     return np.compress(~open_ended, given)
 
 
-def given_steps(world: World, mdp: Mdp, method: Method) -> Records | None:
+def _copy_recorded(episodes: Episodes, given: Records, settings: Settings) -> None:
+    """A program's numbers suit any one-step method. The bootstrap terms are those of the one checked."""
+    checked = episodes.checked_with
+    is_checked = checked and (checked.method, checked.epsilon) == (
+        settings.method,
+        settings.epsilon,
+    )
+    for field in "claimed", "old", "future":
+        holds = is_checked if field == "future" else settings.algorithm.one_step
+        given[field] = episodes.steps[field] if holds else np.nan
+
+
+def given_steps(world: World, mdp: Mdp, settings: Settings) -> Records | None:
     """None if the method is to sample its steps, or needs none."""
-    episodes = world.episodes
+    episodes, method = world.episodes, settings.algorithm
     if episodes is None or method.uses_model:
         return None
     steps, given = episodes.steps, np.zeros(len(episodes.steps), GIVEN_STEP)
@@ -112,7 +125,7 @@ def given_steps(world: World, mdp: Mdp, method: Method) -> Records | None:
     for field in "reward", "alpha", "table", "terminated":
         given[field] = steps[field]
     given["truncated"] = steps["last"] & ~steps["terminated"]
-    given["claimed"] = steps["claimed"] if method.one_step else np.nan
+    _copy_recorded(episodes, given, settings)
     (going_on,) = np.nonzero(~steps["last"] & ~steps["terminated"])
     if len(astray := going_on[given["state"][going_on + 1] != given["next_state"][going_on]]):
         raise InputError(

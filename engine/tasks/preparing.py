@@ -16,7 +16,7 @@ from engine.worlds.world import World, compile_world
 def task_for(world: World, settings: Settings, policy: Flags | None = None) -> Task:
     """Takes resolved settings. A policy that was stored with a run is used as it is."""
     mdp, method = compile_world(world), settings.algorithm
-    given = given_steps(world, mdp, method)
+    given = given_steps(world, mdp, settings)
     if given is None or mdp.can_end:
         method.check(mdp, settings)
     if method.follows_policy and policy is None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.arrays import Byte, Flag, Index, Real, Records, frozen, layout
 from engine.core.records import NO_ACTION, NO_STATE
+from engine.settings.options import Settings
 from engine.worlds.coordinates import Cell
 
 StateKey = Cell | str
@@ -37,7 +38,10 @@ class StoredStep:
 
     reward: Real
     claimed: Real
-    """The new value that someone's program worked out, or NaN."""
+    old: Real
+    """The value that someone's program worked out, and that which it had before. Else NaN."""
+    future: Real
+    """The bootstrap term that checking found right for it, or NaN."""
     alpha: Real
     """The step size that the program used, or 0 for that of the settings."""
     state: Index
@@ -61,6 +65,8 @@ class Episodes:
     states: tuple[StateKey, ...]
     actions: tuple[str, ...]
     steps: Records
+    checked_with: Settings | None = None
+    """For a recording, the settings for which its `future`s hold."""
 
     @classmethod
     def of(cls, episodes: Iterable[Iterable[Step]]) -> "Episodes":
@@ -79,13 +85,26 @@ class Episodes:
                 if last and step.next_action and not step.terminated:
                     then = actions.setdefault(step.next_action, len(actions))
                 rows.append(
-                    (step.reward, np.nan, 0.0, state, action, after, then, 0, step.terminated, last)
+                    (
+                        step.reward,
+                        np.nan,
+                        np.nan,
+                        np.nan,
+                        0.0,
+                        state,
+                        action,
+                        after,
+                        then,
+                        0,
+                        step.terminated,
+                        last,
+                    )
                 )
         return cls(tuple(states), tuple(actions), frozen(np.array(rows, STORED_STEP)))
 
     def __iter__(self) -> Iterator[list[Step]]:
         episode = []
-        for reward, _, _, state, action, after, then, _, terminated, last in self.steps.tolist():
+        for reward, *_, state, action, after, then, _, terminated, last in self.steps.tolist():
             next_state = None if after == NO_STATE else self.states[after]
             next_action = None if then == NO_ACTION else self.actions[then]
             episode.append(
@@ -137,5 +156,5 @@ class Episodes:
         return replace(self, actions=(*self.actions, new), steps=frozen(steps))
 
 
-NOTES = {"claimed": np.nan, "alpha": 0.0, "table": 0}
-"""The fields that only a program's recording fills, with what they hold otherwise."""
+NOTES = {"claimed": np.nan, "old": np.nan, "alpha": 0.0, "table": 0}
+"""The fields that only a program's recording fills and that a file keeps, with what they hold otherwise."""

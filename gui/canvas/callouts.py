@@ -81,7 +81,7 @@ def _wanted(frame: Frame) -> Iterator[tuple[list[Part], int, QPointF]]:
         if step.thought is not None:
             parts.insert(0, Part("imagined", shapes.THOUGHT))
         if update.claim:
-            parts.append(Part(update.claim, LIGHT.warning, bold=True))
+            parts.append(Part(update.claim, LIGHT.text, bold=True))
         elif update.error:
             sign, colour = _ERROR_LOOKS[update.sign]
             parts.append(Part(sign + update.error, colour))

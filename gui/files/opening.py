@@ -7,17 +7,20 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 import assets
+from engine.checking.q_tables import is_q_table
 from engine.experiments.lessons import lesson_from
 from engine.files.disk import errors_in
 from engine.files.importing.imports import Imported
 from engine.files.importing.maps import Choices
 from engine.files.reading import Reading, open_world
+from engine.files.recording_header import holds_a_recording
 from engine.runs.saving import Replayed, replay
 from engine.tasks.defaults import resolve
 from engine.tasks.precompile import precompile_for
 from engine.worlds.graph_edits import blank_graph
 from engine.worlds.grid import Grid
 from engine.worlds.world import World
+from gui.files.checking import Checker
 from gui.files.places import Places
 from gui.files.saving import Saver
 from gui.model.document import State
@@ -48,6 +51,7 @@ class Opener:
         self.places = places
         self.saver = saver
         self.document, self.notices = model.document, model.notices
+        self.checker = Checker(parent, model, places, saver)
         self._imported: tuple[Read, Path | None, Choices] | None = None
 
     @property
@@ -74,7 +78,21 @@ class Opener:
             self.open(path)
 
     def open(self, path: Path) -> None:
-        self.take_in(partial(open_world, path), path)
+        if holds_a_recording(path):
+            dialogs.attempt(self._parent, partial(self.checker.open_recording, path))
+        elif (
+            path.suffix.lower() in (".csv", ".npy")
+            and is_q_table(path)
+            and self._is_meant_as_q_table()
+        ):
+            dialogs.attempt(self._parent, partial(self.checker.lay_q_table, path))
+        else:
+            self.take_in(partial(open_world, path), path)
+
+    def _is_meant_as_q_table(self) -> bool:
+        """A table of fractions can also be a map of rewards."""
+        question = "Is this a table of Q-values for the open world, or a map?"
+        return bool(dialogs.ask(self._parent, question, {True: "Q-values"}, cancel="A Map"))
 
     def take_in(
         self,

@@ -11,7 +11,7 @@ from gui.widgets import dialogs
 
 _MOST_RECENT = 10
 _OPENABLE = (
-    "Worlds, runs, lessons and maps "
+    "Worlds, runs, lessons, maps and recordings "
     "(*.toml *.txt *.csv *.tsv *.json *.py *.ipynb *.npy *.lay *.map *.md);;All files (*)"
 )
 

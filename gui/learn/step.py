@@ -33,15 +33,14 @@ def _choice_html(explanation: Explanation, look: theme.Theme) -> str:
     return escape(choice.sentence) + (odds if len(choice.options) > 1 else "")
 
 
-def _claim_html(explanation: Explanation, look: theme.Theme) -> str:
+def _claim_html(explanation: Explanation) -> str:
     """What a recorded program made of this update."""
     claimed = explanation.claimed
     if claimed is None:
         return ""
     if explanation.claim_is_right:
         return f"✓ Your program has {signed(claimed, 6)} too."
-    words = f"Your program has <b>{signed(claimed, 6)}</b>, and goes on from that."
-    return f'<span style="color: {look.warning}">{words}</span>'
+    return f"Your program has <b>{signed(claimed, 6)}</b>, and goes on from that."
 
 
 class StepPanel(QWidget):
@@ -71,7 +70,7 @@ class StepPanel(QWidget):
         settings, explanation = session.document.current.settings, session.explanation
         method, notation = settings.algorithm, NOTATIONS[self.view_state.notation]
         self.questions.refresh()
-        self.claim.say(_claim_html(explanation, look) if explanation and not session.hidden else "")
+        self.claim.say(_claim_html(explanation) if explanation and not session.hidden else "")
         lines = (
             explanation.symbols(notation) if explanation else method.equation(settings, notation)
         )

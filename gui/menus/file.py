@@ -28,12 +28,18 @@ class FileMenu:
         action(
             menu,
             "&Open…",
-            "A world, a saved run, a lesson, or a map from another tool.",
+            "A world, a saved run, a lesson, a map from another tool, or a program's recording to check.",
             opener.ask_open,
             Key.Open,
         )
         self.recent = menu.addMenu("Open &Recent")
         self.recent.aboutToShow.connect(self._list_recent)
+        action(
+            menu,
+            "Lay a Q &Table over the World…",
+            "A program's finished table, as CSV or .npy, held against the exact answer.",
+            opener.checker.ask_q_table,
+        )
         self.reread = action(
             menu,
             "Read the Last Map A&gain…",

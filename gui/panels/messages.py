@@ -49,7 +49,7 @@ def news(snapshot: Snapshot, title: str, quizzing: bool) -> tuple[str, bool]:
     if evaluation := snapshot.evaluation:
         verdict = None if quizzing else evaluation.verdict
         hints = [verdict.sentence if verdict else "", *evaluation.hints]
-    if progress.in_the_past:
+    if progress.in_the_past and progress.run_state.task.given is None:
         hints = [_episode_result(progress), IN_THE_PAST, *hints]
     elif not progress.run_state.clock.ticks and progress.history.inherited:
         hints = [INHERITED]
@@ -139,12 +139,14 @@ class Banner(QWidget):
 
 
 class Memo(QWidget):
-    """The note that came with a saved run, in full, until it is put away."""
+    """The note that came with a saved run or a checked recording, in full, until it is put away."""
 
     def __init__(self) -> None:
         super().__init__()
         self.words = QPlainTextEdit(readOnly=True)
-        explain(self.words, "Note", "The note that was saved with this run.")
+        explain(
+            self.words, "Note", "The note that was saved with this run, or what checking it found."
+        )
         self.setLayout(row(self.words, button("Hide", "Put the note away.", self.hide), margin=4))
         self.hide()
 
