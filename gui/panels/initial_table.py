@@ -86,7 +86,7 @@ class _Values(QAbstractTableModel):
             pair = self.world.key_of(self.states[index.row()]), self.actions[index.column()]
             return number_text(self.world.initial_values.get(pair))
         if role == _ROLE.BackgroundRole and not self._exists(index):
-            return QColor(theme.current().line)
+            return QColor(theme.current().window)
         return None
 
     def setData(self, index: _Index, value: Any, role: int = _ROLE.EditRole) -> bool:
