@@ -137,7 +137,7 @@ def _cut_text(results: Sequence[Result]) -> list[str]:
         f"{result.settings.algorithm.title}: {counted(result.truncated, 'episode')} cut short at "
         f"max_steps = {result.settings.max_steps:,}."
         for result in results
-        if result.truncated
+        if result.truncated and not result.study.world.episodes
     ]
 
 

@@ -425,3 +425,10 @@ def test_returns_and_a_sweeps_values_do_not_share_a_table(tdlab):
     returns, values, _ = tdlab("compare cliff --method q-learning,value-iteration").split("\n\n")
     assert returns.startswith("Return on Cliff walk: mean of 1 run of 500 episodes")
     assert values.startswith("Start's value on Cliff walk: mean of 1 run of 15 sweeps")
+
+
+def test_given_steps_that_stop_early_are_not_put_down_to_the_step_limit(tdlab, tmp_path):
+    step = '[[given]]\nepisode = 1\nfrom = "[0, 0]"\naction = "right"\nreward = -1\nto = "[0, 1]"'
+    (tmp_path / "exam.toml").write_text(f'format = 2\nmap = "S.G"\n{step}')
+    assert "max_steps" not in tdlab("run exam.toml")
+    assert "max_steps = 1" in tdlab("run cliff --episodes 1 --max-steps 1")
