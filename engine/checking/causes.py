@@ -60,6 +60,8 @@ def _other_entries(rule: Rule) -> Iterator[tuple[Rule, str]]:
         return f"Q({state}, {action})" if learns_q else f"V({state})"
 
     right = name(THIS)
+    if rule.method == "q-learning":
+        yield rule._replace(picks_here=True), "takes its argmax in S, where it should take it in S′"
     yield rule._replace(future_state="this"), "looks ahead from S, where it should use S′"
     if learns_q:
         same = rule._replace(future_of_same_action=True)

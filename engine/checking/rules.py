@@ -38,6 +38,8 @@ class Rule(NamedTuple):
     to_integer: Callable[[Floats], Floats] | None = None
     future_state: Place = "next"
     future_of_same_action: bool = False
+    picks_here: bool = False
+    """Whether the action valued in S′ is the one that is greedy in S."""
     written: tuple[Place, Place] = THIS
     """The steps whose state and action name the entry that is written."""
     read: tuple[Place, Place] = THIS
@@ -211,13 +213,22 @@ def _expected_sarsa(sample: Sample, rule: Rule, table: int) -> Iterator[Future]:
         yield Future(best, per_epsilon=values.mean(axis=1, where=counting) - best)
 
 
-def _double_q(sample: Sample, rule: Rule, table: int) -> Iterator[Future]:
-    picks, counting = _values_ahead(sample, rule, table)
-    worths, _ = _values_ahead(sample, rule, 1 - table)
+def _picked(sample: Sample, picks: Floats, counting: Flags, worths: Floats) -> Iterator[Future]:
+    """The worth of each action that is greedy by `picks`."""
     best = _best(picks, counting)
     least = best - sample.slack(best)
     for action in range(picks.shape[1]):
         yield Future(worths[:, action], counting[:, action] & ~(picks[:, action] < least))
+
+
+def _double_q(sample: Sample, rule: Rule, table: int) -> Iterator[Future]:
+    picks, counting = _values_ahead(sample, rule, table)
+    yield from _picked(sample, picks, counting, _values_ahead(sample, rule, 1 - table)[0])
+
+
+def _greedy_here(sample: Sample, rule: Rule, table: int) -> Iterator[Future]:
+    picks, counting = _values_ahead(sample, rule._replace(future_state="this"), table)
+    yield from _picked(sample, picks, counting, sample.rows(table, "next"))
 
 
 def _same_action(sample: Sample, rule: Rule, table: int) -> Iterator[Future]:
@@ -249,7 +260,11 @@ def _endings(sample: Sample, rule: Rule) -> Iterator[tuple[Flags, Flags | bool]]
 
 def terms_of(sample: Sample, rule: Rule) -> Iterator[Terms]:
     history, times = sample.history, sample.times
-    futures = _same_action if rule.future_of_same_action else FUTURES[rule.method]
+    futures = FUTURES[rule.method]
+    if rule.future_of_same_action:
+        futures = _same_action
+    elif rule.picks_here and rule.actions != "unseen":
+        futures = _greedy_here
     endings = list(_endings(sample, rule))
     for table in range(history.tables):
         written = sample.entries(table, rule.written)

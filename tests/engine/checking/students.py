@@ -137,6 +137,8 @@ class Student:
                 future = self.future(coin, after, meant)
             if self.bug == "looks from here":
                 future = self.future(coin, state, following)
+            if self.bug == "argmax here":
+                future = self.get(table, after, self.greedy(self.row(table, state)))
             if self.bug == "same action":
                 future = self.get(table, after, action)
             ends = {"never ends": False, "done": over}.get(self.bug, terminated)

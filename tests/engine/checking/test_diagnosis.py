@@ -63,6 +63,7 @@ def test_a_dictionary_may_grow_with_random_values(method):
         ("sarsa", "redraws", "redraws-action"),
         ("expected-sarsa", "looks from here", "other-entry"),
         ("q-learning", "same action", "other-entry"),
+        ("q-learning", "argmax here", "other-entry"),
         ("td", "writes there", "other-entry"),
         ("double-q", "writes there", "other-entry"),
         ("sarsa", "forgets old", None),
