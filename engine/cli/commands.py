@@ -24,9 +24,10 @@ from engine.experiments.agents import followed
 from engine.experiments.comparing import as_list, contest, measure_named
 from engine.experiments.curves import learning_curves
 from engine.experiments.figures import chart_of, one_run
-from engine.experiments.lessons import Figure, lesson_from
+from engine.experiments.lessons import lesson_from
 from engine.experiments.parameters import without_numbers
 from engine.experiments.running import StudyProgress, run_studies
+from engine.experiments.specs import Figure
 from engine.experiments.study import Result, Study, WorldSwitch
 from engine.export.csv import write_csv
 from engine.export.results import curve_rows

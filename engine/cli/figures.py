@@ -10,7 +10,8 @@ from engine.cli.reports import columns, finite
 from engine.errors import InputError
 from engine.experiments.comparing import as_list
 from engine.experiments.figures import figure_numbered
-from engine.experiments.lessons import MOST_AGENTS, AgentSpec, Figure, Lesson
+from engine.experiments.lessons import Lesson
+from engine.experiments.specs import MOST_AGENTS, AgentSpec, Figure
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
 from engine.wording import in_ascii

@@ -11,7 +11,6 @@ from engine.core.measures import Measure
 from engine.core.stopping import StopAt
 from engine.errors import CancelledError, InputError, excerpt, suggestion
 from engine.experiments.comparing import combinations, equally_long, measure_named, on_equal_terms
-from engine.experiments.lessons import AgentSpec, Figure
 from engine.experiments.parameters import (
     is_of_world,
     labels_in,
@@ -20,6 +19,7 @@ from engine.experiments.parameters import (
     with_numbers,
     without_numbers,
 )
+from engine.experiments.specs import AgentSpec, Figure
 from engine.experiments.study import WorldSwitch
 from engine.files.disk import errors_in
 from engine.files.revisions import dotted

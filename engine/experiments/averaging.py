@@ -9,9 +9,9 @@ from engine.charts.chart import Chart, blank_if_unknown, measure_title
 from engine.core.measures import Measure
 from engine.experiments.agents import ResolvedAgent, followed, timed
 from engine.experiments.comparing import measure_named
-from engine.experiments.lessons import Figure
 from engine.experiments.outliers import with_outliers_left_off
 from engine.experiments.running import StudyProgress, run_studies
+from engine.experiments.specs import Figure
 from engine.experiments.study import Result, Study, mean_text
 from engine.worlds.world import compile_world
 

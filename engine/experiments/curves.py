@@ -20,7 +20,7 @@ from engine.experiments.averaging import (
     studies_of,
     table_of,
 )
-from engine.experiments.lessons import Figure
+from engine.experiments.specs import Figure
 from engine.experiments.study import Result, Study, divergence_text, lengths_text
 from engine.runs.curve import Points
 from engine.tasks.preparing import task_for, truth_for

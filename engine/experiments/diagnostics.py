@@ -20,7 +20,7 @@ from engine.experiments.agents import (
     timed,
 )
 from engine.experiments.averaging import Report
-from engine.experiments.lessons import Figure
+from engine.experiments.specs import Figure
 from engine.runs.run import Run
 from engine.tasks.preparing import truth_for
 from engine.tasks.task import check_episodes

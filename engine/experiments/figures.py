@@ -9,7 +9,8 @@ from engine.charts.chart import Chart
 from engine.experiments import curves, diagnostics, sweeps
 from engine.experiments.agents import resolve_agents, run_of, timed
 from engine.experiments.averaging import Report
-from engine.experiments.lessons import Figure, Lesson, lesson_from
+from engine.experiments.lessons import Lesson, lesson_from
+from engine.experiments.specs import Figure
 from engine.files.disk import errors_in
 from engine.files.reading import finished, open_world
 from engine.runs.run import Run

@@ -22,8 +22,8 @@ from engine.experiments.averaging import (
     studies_of,
     table_of,
 )
-from engine.experiments.lessons import Figure
 from engine.experiments.parameters import is_of_world, parameter_named, value_text
+from engine.experiments.specs import Figure
 from engine.experiments.study import Result, Study
 from engine.wording import counted
 from engine.worlds.world import World

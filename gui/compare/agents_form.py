@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QLabel, QListWidget, QWidget
 from engine.errors import InputError
 from engine.experiments.agents import ResolvedAgent, resolve_agents
 from engine.experiments.comparing import as_list
-from engine.experiments.lessons import MOST_AGENTS, AgentSpec, Figure
 from engine.experiments.parameters import AGENT_PARAMETERS, parameter_named
+from engine.experiments.specs import MOST_AGENTS, AgentSpec, Figure
 from engine.settings.options import SETTINGS
 from engine.worlds import edits
 from gui import icons

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from engine.errors import InputError
 from engine.experiments.agents import ResolvedAgent, steps_of
 from engine.experiments.figures import run_length
-from engine.experiments.lessons import Figure, WorldChange
+from engine.experiments.specs import Figure, WorldChange
 from engine.worlds.world import World
 from gui.compare.world_dialog import WorldDialog, changes_text
 from gui.model.jobs import wait_for

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 from engine.charts.chart import MEASURE_TITLES
 from engine.errors import InputError
 from engine.experiments.agents import ResolvedAgent
-from engine.experiments.lessons import Figure
 from engine.experiments.parameters import (
     AGENT_PARAMETERS,
     numbers_in_effect,
@@ -16,6 +15,7 @@ from engine.experiments.parameters import (
     parameter_named,
     values_to_try,
 )
+from engine.experiments.specs import Figure
 from gui.model.window_model import WindowModel
 from gui.widgets.actions import sweep_words
 from gui.widgets.fields import Choice, NumberField, TextField, list_text, parse_numbers

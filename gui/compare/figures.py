@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTableWidget, QTable
 from engine.charts.chart import Chart, smoothed
 from engine.experiments.agents import precompile_for_figure
 from engine.experiments.figures import chart_of
-from engine.experiments.lessons import Figure
+from engine.experiments.specs import Figure
 from engine.worlds.world import World
 from gui import theme
 from gui.canvas.pictures import paint_worlds, scenes_of

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
 from engine.experiments.comparing import as_list
-from engine.experiments.lessons import AgentSpec
 from engine.experiments.parameters import (
     check_values,
     is_of_world,
@@ -18,6 +17,7 @@ from engine.experiments.parameters import (
     value_text,
     without_numbers,
 )
+from engine.experiments.specs import AgentSpec
 from engine.files.revisions import dotted, with_key
 from engine.worlds.world import World
 from gui.compare.world_dialog import WorldDialog, changes_text

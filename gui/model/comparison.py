@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.charts.run_charts import Shown
 from engine.errors import InputError
 from engine.experiments.agents import ResolvedAgent, resolve_agents
-from engine.experiments.lessons import Figure
+from engine.experiments.specs import Figure
 from engine.runner.snapshot import Setup, Snapshot
 from engine.runs.events import begins_anew
 from engine.worlds.world import World

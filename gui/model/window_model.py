@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.experiments.agents import check_growth
-from engine.experiments.lessons import Figure, WorldChange
+from engine.experiments.specs import Figure, WorldChange
 from engine.files.revisions import revised
 from engine.runner.runner import Runner
 from engine.runner.snapshot import Snapshot

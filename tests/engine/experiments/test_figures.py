@@ -6,7 +6,8 @@ from engine.charts.chart import smoothed
 from engine.core.stopping import StopAt
 from engine.experiments.agents import resolve_agents
 from engine.experiments.figures import agents_behind, chart_of, one_run
-from engine.experiments.lessons import Figure, Lesson, lesson_from
+from engine.experiments.lessons import Lesson, lesson_from
+from engine.experiments.specs import Figure
 from engine.files.reading import read_any
 from engine.files.writing import world_text
 

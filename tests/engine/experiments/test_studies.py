@@ -9,8 +9,8 @@ from engine import InputError, Measure, Run, Settings, compare, load_world
 from engine.errors import CancelledError
 from engine.experiments.agents import resolve_agents
 from engine.experiments.figures import chart_of, one_run
-from engine.experiments.lessons import Figure
 from engine.experiments.running import run_studies
+from engine.experiments.specs import Figure
 from engine.experiments.study import Study
 from engine.tasks.preparing import truth_for
 from engine.worlds import generators

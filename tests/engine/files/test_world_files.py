@@ -8,7 +8,8 @@ from hypothesis import given, strategies as st
 
 import engine
 from engine import InputError, Settings, load_world, save_world
-from engine.experiments.lessons import AgentSpec, lesson_from
+from engine.experiments.lessons import lesson_from
+from engine.experiments.specs import AgentSpec
 from engine.export.csv import write_csv
 from engine.files.reading import open_world, read_any
 from engine.files.revisions import changes_between, revised
