@@ -25,10 +25,13 @@ class Preset(NamedTuple):
 
     rewards: Rewards
     gamma: float
+    goal: Kind | Special
 
 
-STEP_PENALTY = Preset(Rewards(), 1.0)
-DISCOUNTED_GOAL = Preset(Rewards(step=0, goal=1, cliff=-1, hole=-1), 0.95)
+_PAYING_EXIT = Special(kind="exit", reward=1)
+STEP_PENALTY = Preset(Rewards(), 1.0, Kind.GOAL)
+DISCOUNTED_GOAL = Preset(Rewards(step=0, goal=1, cliff=-1, hole=-1), 0.95, _PAYING_EXIT)
+"""Its goal pays on a step of its own, so that a route of T moves is worth exactly γ^T."""
 
 
 def blank_grid(rows: int, columns: int) -> Grid:
@@ -76,6 +79,15 @@ def paint(grid: Grid, cells: Sequence[Cell], terrain: Kind | Special) -> Grid:
         return with_cells(grid, _with(grid.cells, cells, terrain))
     key = id_for(grid.specials, terrain)
     return with_cells(grid, _with(grid.cells, cells, key), {key: terrain})
+
+
+def with_preset(grid: Grid, preset: Preset) -> Grid:
+    """With its rewards, and its kind of goal in place of either preset's."""
+    exits = [key for key, special in grid.specials.items() if special == _PAYING_EXIT]
+    goals = [
+        grid.cell(int(state)) for state in np.flatnonzero(np.isin(grid.cells, [Kind.GOAL, *exits]))
+    ]
+    return replace(paint(grid, goals, preset.goal), rewards=preset.rewards)
 
 
 def set_thin_walls(grid: Grid, sides: Sequence[Side], there: bool = True) -> Grid:

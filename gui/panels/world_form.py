@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from engine.errors import InputError
 from engine.worlds import edits
 from engine.worlds.coordinates import TITLES, Coordinates
-from engine.worlds.edits import DISCOUNTED_GOAL, STEP_PENALTY, Preset
+from engine.worlds.edits import DISCOUNTED_GOAL, STEP_PENALTY, Preset, with_preset
 from engine.worlds.grid import LARGEST_SIDE, Grid
 from gui.model.document import Document
 from gui.model.notices import Notices
@@ -37,7 +37,7 @@ PRESETS = {
     "Step penalty": (STEP_PENALTY, "Every step costs 1, and γ is 1."),
     "Discounted goal": (
         DISCOUNTED_GOAL,
-        "Steps are free, the goal pays 1, falls and holes cost 1, and γ is 0.95.",
+        "Steps are free, goals become exits that pay 1, falls and holes cost 1, and γ is 0.95.",
     ),
 }
 
@@ -45,7 +45,7 @@ PRESETS = {
 def apply_preset(document: Document, title: str, preset: Preset) -> None:
     state = document.current
     if isinstance(state.world, Grid):
-        changed = replace(state, world=replace(state.world, rewards=preset.rewards))
+        changed = replace(state, world=with_preset(state.world, preset))
         document.edit(title, changed.with_settings(gamma=preset.gamma))
 
 

@@ -103,3 +103,9 @@ def test_a_maze_without_loops_is_a_tree():
     world = maze(8, 11, seed=3, thin=True)
     assert np.count_nonzero(~world.blocked) == 2 * (8 * 11 - 1)
     assert world != maze(8, 11, seed=4, thin=True)
+
+
+def test_the_presets_value_a_route_of_three_moves_as_the_lecture_does():
+    discounted = edits.with_preset(grid("S..G"), edits.DISCOUNTED_GOAL)
+    assert engine.solve(discounted, gamma=0.9).start_value == pytest.approx(0.9**3)
+    assert edits.with_preset(discounted, edits.STEP_PENALTY) == grid("S..G")
