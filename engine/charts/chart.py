@@ -82,6 +82,8 @@ class Mark(NamedTuple):
     since: float = -math.inf
     until: float = math.inf
     """The part of the x axis over which a level holds."""
+    colour: str = ""
+    """That of the series that it belongs to, if any."""
 
 
 class Pictured(NamedTuple):

@@ -9,6 +9,7 @@ import numpy as np
 from engine import exact
 from engine.charts.chart import Chart, Mark, Series, Style
 from engine.core.measures import Measure
+from engine.exact.solution import chances_of
 from engine.experiments.agents import ResolvedAgent, caption_for, resolve_agents
 from engine.experiments.averaging import (
     PER_EPISODE,
@@ -24,6 +25,7 @@ from engine.experiments.specs import Figure
 from engine.experiments.study import Result, Study, divergence_text, lengths_text
 from engine.runs.curve import Points
 from engine.tasks.preparing import task_for, truth_for
+from engine.wording import number
 from engine.worlds.world import World, compile_world
 
 
@@ -40,7 +42,23 @@ def _level(agents: Sequence[ResolvedAgent], study: Study, world: World) -> Mark 
             float(truth_for(task_for(world, p.settings)).values[study.state]) for p in agents
         }
         return Mark("true value", true) if not others and np.isfinite(true) else None
+    if measure is Measure.CHOICE:
+        return _best_share(agents, study, world)
     return None
+
+
+def _best_share(agents: Sequence[ResolvedAgent], study: Study, world: World) -> Mark | None:
+    """How often the best ε-greedy policy takes the action, if all the agents explore with one ε."""
+    first, mdp = agents[0].settings, compile_world(world)
+    for settings in (agent.settings for agent in agents):
+        is_steady = "epsilon" in settings.in_effect and settings.epsilon_schedule == "constant"
+        if not (settings.algorithm.learns_q and is_steady and settings.epsilon == first.epsilon):
+            return None
+    greedy = exact.best_policy(mdp, first.gamma, first.epsilon).greedy[study.state]
+    if greedy[study.action] and greedy.sum() > 1:
+        return None
+    share = 100 * float(chances_of(mdp.available[study.state], greedy, first.epsilon)[study.action])
+    return Mark(f"optimal, {number(share)}%", share)
 
 
 def _marks(agents: Sequence[ResolvedAgent], study: Study) -> list[Mark]:
@@ -93,25 +111,26 @@ def learning_curves(
     units = dict.fromkeys(agent.settings.algorithm.episode_word for agent in agents)
     across = "Time step" if study.step_window else " or ".join(units).capitalize()
 
+    spans = {
+        f"{measured(studies)}: whole run": Result.overall,
+        "Last fifth": Result.late,
+        "At the end": Result.final,
+    }
+    if measure is Measure.EPISODES:  # The mean of a running count says nothing.
+        spans = {measured(studies): Result.final}
+
     def draw(results: Sequence[Result | None]) -> Chart:
         series, rows = [], []
         for agent, result in zip(agents, results, strict=True):
             if result:
                 series += _lines(agent, result, scale)
-                spans = (result.overall, result.late, result.final)
                 figures = [
-                    (mean * scale, margin * scale) for mean, margin in (f(measure) for f in spans)
+                    (mean * scale, margin * scale)
+                    for mean, margin in (span(result, measure) for span in spans.values())
                 ]
                 cells = [agent.label, result.runs, result.truncated]
                 rows.append(Row(cells, figures, bool(result.diverged)))
-        heading = [
-            "Agent",
-            "Runs",
-            "Episodes cut short",
-            f"{measured(studies)}: whole run",
-            "Last fifth",
-            "At the end",
-        ]
+        heading = ["Agent", "Runs", "Episodes cut short", *spans]
         length = lengths_text([result for result in results if result])
         runs = min((result.runs for result in results if result), default=figure.runs)
         of_length = f" of {length}" if length else ""

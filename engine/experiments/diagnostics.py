@@ -24,7 +24,7 @@ from engine.experiments.specs import Figure
 from engine.runs.run import Run
 from engine.tasks.preparing import truth_for
 from engine.tasks.task import check_episodes
-from engine.wording import counted, number, signed
+from engine.wording import counted, signed
 from engine.worlds.world import World
 
 _MOST_STATES = 200
@@ -106,7 +106,8 @@ def estimates(world: World, figure: Figure, report: Report, cancel: threading.Ev
     )
 
 
-def _targets_of(run: Run, state: int, episodes: int, check: Callable[[], None]) -> list[float]:
+def _targets_of(run: Run, state: int, action: int | None, check: Callable[[], None]) -> list[float]:
+    episodes = run.settings.episodes or 500
     found: list[float] = []
     while run.episodes < episodes and run.ticks < _MOST_TARGET_TICKS:
         check()
@@ -114,6 +115,8 @@ def _targets_of(run: Run, state: int, episodes: int, check: Callable[[], None]) 
         run.proceed(StopAt(ticks=before + RECORDS_KEPT, episodes=episodes))
         records = run.records[before - run.ticks :]
         updates = np.isin(records["kind"], UPDATING)
+        if action is not None:
+            updates &= records["action"] == action
         found += records["target"][updates & (records["state"] == state)].tolist()
     return found
 
@@ -122,11 +125,13 @@ def targets(world: World, figure: Figure, report: Report, cancel: threading.Even
     """For each agent, a histogram of the targets that one state was moved towards in one run."""
     agents = timed(resolve_agents(world, figure), figure.but(steps=None))[0]
     runs = [_episodic_run(agent) for agent in agents]
-    state = followed(agents[0].world, figure.state, None)[0]
-    name, true = agents[0].world.state_name(state), float(truth_for(runs[0].task).values[state])
-    each = [
-        np.array(_targets_of(r, state, r.settings.episodes or 500, _checker(cancel))) for r in runs
-    ]
+    state, number_of_action = followed(agents[0].world, figure.state, figure.action)
+    name, truth = agents[0].world.state_name(state), truth_for(runs[0].task)
+    true, action = float(truth.values[state]), None
+    if figure.action and all(run.settings.algorithm.learns_q for run in runs):
+        name, action = f"({name}, {figure.action})", number_of_action
+        true = float(truth.solution.q[state, action])
+    each = [np.array(_targets_of(run, state, action, _checker(cancel))) for run in runs]
     if not all(map(len, each)):
         raise InputError(
             f"An agent never updated {name}. Choose a state on its way, or more episodes."
@@ -149,7 +154,16 @@ def targets(world: World, figure: Figure, report: Report, cancel: threading.Even
                 float(found.std()),
             ]
         )
-    marks = [Mark(f"true value {number(true)}", true, upright=True)] if np.isfinite(true) else []
+    marks = [Mark(f"true value {signed(true, 3)}", true, upright=True)] if np.isfinite(true) else []
+    marks += [
+        Mark(
+            f"{agent.label}: mean {signed(found.mean(), 3)}",
+            float(found.mean()),
+            True,
+            colour=agent.colour,
+        )
+        for agent, found in zip(agents, each, strict=True)
+    ]
     length = counted(runs[0].episodes, runs[0].settings.algorithm.episode_word)
     caption = caption_for(agents, f"One run each of {length}")
     return _with_table(

@@ -9,11 +9,10 @@ from PySide6.QtGui import QBrush, QColor, QPen
 
 from engine.arrays import Floats, Integers
 from engine.charts.chart import Chart, Mark, Series, Style
-from engine.notation.symbols import Role
 from gui.plots import labels
 from gui.plots.items import Band, Curve, Markers
 from gui.plots.ranges import Range
-from gui.plots.styles import colour_of, pen_for, symbol_of, symbols_of
+from gui.plots.styles import colour_of, colour_of_mark, pen_for, symbol_of, symbols_of
 from gui.theme import Theme, faded
 
 _Item = TypeVar("_Item", Band, Curve, Markers)
@@ -164,7 +163,7 @@ class Lines:
             self._add_markers(x[nearest], y[nearest], symbol, pen.color())
 
     def _add_mark(self, mark: Mark) -> None:
-        colour = self.look.of_role(Role.REWARD) if mark.quiet else QColor(self.look.muted)
+        colour = colour_of_mark(mark, self.look)
         pen, across = pen_for(Style.DASHED, colour, self.weight), self.ranges[0]
         if mark.upright:
             self._add_curve(np.full(2, mark.at), np.array(self.ranges[1]), pen)

@@ -11,7 +11,6 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsScene
 
 from engine.charts.chart import Chart, Mark, Series
-from engine.notation.symbols import Role
 from gui import theme
 from gui.canvas import shapes
 from gui.plots import labels
@@ -19,7 +18,7 @@ from gui.plots.axes import Axis
 from gui.plots.items import renew_clip
 from gui.plots.lines import Lines
 from gui.plots.ranges import Range, x_range, y_range
-from gui.plots.styles import colour_of
+from gui.plots.styles import colour_of, colour_of_mark
 from gui.theme import Theme, faded
 
 _WIDEST_LABELS = 0.3
@@ -54,9 +53,11 @@ class _Notes(pyqtgraph.GraphicsObject):  # type: ignore[misc]
                 painter.fillRect(tick, colour_of(line, plot.chart, look))
             if line.marked:
                 self._point_off_the_axis(painter, line, area)
+        line_of_text = area.top()
         for mark in plot.chart.marks:
             if mark.upright and left <= mark.at <= right:
-                self._sign(painter, mark, across(mark.at), area)
+                self._sign(painter, mark, QPointF(across(mark.at), line_of_text), area)
+                line_of_text += 0 if mark.quiet else painter.fontMetrics().height()
         if plot.cursor_at is not None and left <= plot.cursor_at <= right:
             x, accent = across(plot.cursor_at), QColor(look.accent)
             painter.fillRect(
@@ -82,16 +83,16 @@ class _Notes(pyqtgraph.GraphicsObject):  # type: ignore[misc]
                 head = shapes.path([(x - 4, edge + inward), (x + 4, edge + inward), (x, edge)])
                 painter.fillPath(head, colour_of(line, plot.chart, plot.look))
 
-    def _sign(self, painter: QPainter, mark: Mark, x: float, area: QRectF) -> None:
-        look = self._plot.look
+    def _sign(self, painter: QPainter, mark: Mark, at: QPointF, area: QRectF) -> None:
+        look, x = self._plot.look, at.x()
         if mark.quiet:
             foot = [(x - 4, area.bottom()), (x + 4, area.bottom()), (x, area.bottom() - 7)]
-            painter.fillPath(shapes.path(foot), look.of_role(Role.REWARD))
+            painter.fillPath(shapes.path(foot), colour_of_mark(mark, look))
         else:
-            painter.setPen(QColor(look.muted))
-            painter.drawText(
-                QPointF(x + 5, area.top() + painter.fontMetrics().ascent()), mark.label
-            )
+            plate = QRectF(at + QPointF(5, 0), painter.fontMetrics().size(0, mark.label))
+            painter.fillRect(plate, faded(look.paper, 0.85))
+            painter.setPen(colour_of_mark(mark, look))
+            painter.drawText(at + QPointF(5, painter.fontMetrics().ascent()), mark.label)
 
 
 class Plot(pyqtgraph.GraphicsView):  # type: ignore[misc]

@@ -3,7 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPen
 
-from engine.charts.chart import Chart, Series, Style
+from engine.charts.chart import Chart, Mark, Series, Style
+from engine.notation.symbols import Role
 from gui.plots.items import SYMBOLS
 from gui.theme import Theme
 
@@ -17,6 +18,12 @@ def colour_of(line: Series, chart: Chart, look: Theme) -> QColor:
     if line.style is Style.FAINT and is_alone:
         return look.of_series("#808894", 0.0)
     return look.of_series(line.colour, line.shade)
+
+
+def colour_of_mark(mark: Mark, look: Theme) -> QColor:
+    if mark.quiet:
+        return look.of_role(Role.REWARD)
+    return look.of_series(mark.colour) if mark.colour else QColor(look.muted)
 
 
 def pen_for(style: Style, colour: QColor, weight: float) -> QPen:

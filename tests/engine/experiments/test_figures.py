@@ -188,3 +188,30 @@ def test_one_dreadful_return_is_left_off_the_axis():
     chart = chart_of(CLIFF, figure({}, values=[-1e6, -100, -50, -10], **keys))
     dreadful, *others = chart.series[0].y
     assert dreadful < chart.y_bounds[0] < min(others)
+
+
+def test_a_count_of_episodes_is_tabled_at_the_end_of_the_run_alone():
+    figure = Figure(measure="episodes", steps=2000, runs=5, agents=[{}])
+    chart = chart_of(load_world("windy"), figure)
+    heading, row = chart.table_rows
+    assert (heading[3], row[3], len(row)) == ("Episodes finished", chart.series[0].y[-1], 5)
+
+
+@pytest.mark.parametrize(
+    ("action", "second", "levels"),
+    [("left", 0.1, [5]), ("right", 0.1, [95]), ("left", 0.3, [])],
+)
+def test_a_choice_is_held_against_the_best_policy_that_explores_as_much(action, second, levels):
+    agents = [{"settings": {"method": "q-learning", "epsilon": each}} for each in (0.1, second)]
+    figure = Figure(measure="choice", state="A", action=action, runs=2, episodes=5, agents=agents)
+    marks = chart_of(load_world("maximization-bias"), figure).marks
+    assert [mark.at for mark in marks] == pytest.approx(levels)
+
+
+def test_the_targets_of_one_action_are_drawn_with_their_mean():
+    figure = Figure(kind="targets", state="A", action="right", episodes=50, agents=[{}])
+    marks = chart_of(load_world("maximization-bias"), figure).marks
+    assert [(mark.label, mark.at) for mark in marks] == [
+        ("true value 0", 0),
+        ("Q-learning: mean 0", 0),
+    ]
