@@ -22,7 +22,7 @@ _MIDDLE = 0.2
 class GivenStep(Tool):
     """Adds a step to the given episodes."""
 
-    name, key, has_shapes = "Episode", "Z", False
+    name, key, has_shapes = "Given step", "Z", False
     tooltip = (
         "Click where the agent lands next, or drag from where a new episode begins. "
         "For a slip, first choose the action under the tools. The right button takes the last step back."
