@@ -113,7 +113,7 @@ def test_a_cell_that_becomes_an_exit_and_floor_again_is_listed_once():
         for rows in "SE", "S.":
             run.apply(Change(grid(rows, cells=cells)))
             run.advance(steps=0 if rows == "SE" and run.status.state else 1)
-            assert run.status.entries == np.count_nonzero(run.tables.by_action("z"))
+            assert run.status.eligible == np.count_nonzero(run.tables.by_action("z"))
 
 
 def test_a_worksheet_gives_the_traces():
