@@ -112,6 +112,8 @@ class Chart:
     """A few extreme early values may be left off the y axis."""
     y_bounds: tuple[float, float] | None = None
     """The y axis makes no room for values outside these."""
+    y_limits: tuple[float, float] | None = None
+    """The y axis never reaches past these, as for a percentage."""
     pictures: Sequence[Pictured] = ()
     table: Sequence[Sequence[str]] = ()
     """For reading, with a heading row."""

@@ -137,7 +137,10 @@ def _shade(agents: Sequence[ResolvedAgent], number: int) -> float | None:
         return None
     values = {n: dict(agents[n].settings) | numbers_of(agents[n].world) for n in kin}
     listed = [name for n in kin for name in agents[n].listed]
-    others = [*own.settings.in_effect, *numbers_of(own.world)]
+    # The order must be the same for all of them, though they may have other settings in effect.
+    others = [
+        name for n in kin for name in (*agents[n].settings.in_effect, *numbers_of(agents[n].world))
+    ]
     # `alpha_hold` follows from the other numbers, and need not rise with them.
     others.sort(key=lambda name: name == "alpha_hold")
     names = [

@@ -25,8 +25,9 @@ from engine.experiments.specs import Figure
 from engine.experiments.study import Result, Study, divergence_text, lengths_text
 from engine.runs.curve import Points
 from engine.tasks.preparing import task_for, truth_for
-from engine.wording import number
 from engine.worlds.world import World, compile_world
+
+_LIMITS = {Measure.CHOICE: (0.0, 100.0), Measure.LENGTH: (0.0, np.inf)}
 
 
 def _level(agents: Sequence[ResolvedAgent], study: Study, world: World) -> Mark | None:
@@ -58,7 +59,7 @@ def _best_share(agents: Sequence[ResolvedAgent], study: Study, world: World) -> 
     if greedy[study.action] and greedy.sum() > 1:
         return None
     share = 100 * float(chances_of(mdp.available[study.state], greedy, first.epsilon)[study.action])
-    return Mark(f"optimal, {number(share)}%", share)
+    return Mark("optimal", share)
 
 
 def _marks(agents: Sequence[ResolvedAgent], study: Study) -> list[Mark]:
@@ -95,6 +96,18 @@ def _lines(agent: ResolvedAgent, result: Result, scale: float) -> list[Series]:
         label=f"{agent.label}, moving average", y=points.smoothed(window), raw=points
     )
     return [line._replace(style=Style.FAINT), average]
+
+
+def _told_apart(series: Sequence[Series]) -> list[Series]:
+    """A line that lies exactly on an earlier one is drawn as points, so that both can be seen."""
+    lines = []
+    for place, line in enumerate(series):
+        is_hiding = line.style is Style.SOLID and any(
+            other.style is Style.SOLID and np.array_equal(other.y, line.y)
+            for other in series[:place]
+        )
+        lines.append(line._replace(style=Style.POINTS) if is_hiding else line)
+    return lines
 
 
 def learning_curves(
@@ -149,7 +162,8 @@ def learning_curves(
             title=figure.title,
             x_label=across,
             y_label=measured(studies),
-            series=series,
+            series=_told_apart(series),
+            y_limits=_LIMITS.get(measure),
             marks=marks,
             window=max((_usual_window(result) for result in results if result), default=0),
             trimmed=measure in PER_EPISODE and not study.step_window,

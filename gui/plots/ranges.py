@@ -48,7 +48,9 @@ def y_range(chart: Chart, across: Range) -> Range:
         low, high = max(low, inner.min() - room), min(high, inner.max() + room)
     margin = 0.07 * (high - low or abs(high) or 1)
     starts_at_zero = low == 0 and not chart.trimmed
-    return _stepped(low if starts_at_zero else low - margin, high + margin)
+    low, high = _stepped(low if starts_at_zero else low - margin, high + margin)
+    least, most = chart.y_limits or (low, high)
+    return max(low, least), min(high, most)
 
 
 def _stepped(low: float, high: float) -> Range:

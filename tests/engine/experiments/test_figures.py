@@ -215,3 +215,8 @@ def test_the_targets_of_one_action_are_drawn_with_their_mean():
         ("true value 0", 0),
         ("Q-learning: mean 0", 0),
     ]
+
+
+def test_agents_with_other_settings_in_effect_still_get_shades_of_their_own():
+    each = [{"method": "td", "alpha": 0.05}, {"method": "td", "alpha_schedule": "1/n"}]
+    assert {agent.shade for agent in resolve_agents(CLIFF, figure(*each))} == {0, 1}
