@@ -189,7 +189,7 @@ def figure(arguments: Namespace) -> Chart:
     world = _named(reading.world, arguments)
     with errors_in(arguments.world):
         lesson = lesson_from(reading.sections)
-    asked = figure_asked_for(world, lesson, arguments)
+    world, asked = figure_asked_for(world, lesson, arguments)
     with _progress_bar() as show:
 
         def report(chart: Chart) -> None:

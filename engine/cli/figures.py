@@ -11,6 +11,7 @@ from engine.errors import InputError
 from engine.experiments.comparing import as_list
 from engine.experiments.figures import figure_numbered
 from engine.experiments.lessons import Lesson
+from engine.experiments.page_setup import PageSetup
 from engine.experiments.specs import MOST_AGENTS, AgentSpec, Figure
 from engine.settings.options import Settings
 from engine.tasks.defaults import resolve
@@ -58,10 +59,10 @@ def _with_change(figure: Figure, arguments: Namespace) -> Figure:
     return figure if after is None else figure.but(change={"after": after, "world": changes})
 
 
-def figure_asked_for(world: World, lesson: Lesson, arguments: Namespace) -> Figure:
+def figure_asked_for(world: World, lesson: Lesson, arguments: Namespace) -> PageSetup:
     """Where the file has no figures, it is of the world's own method."""
-    has_figures = "figures" in lesson.model_fields_set
-    figure = figure_numbered(lesson, arguments.number)
+    has_figures = bool(lesson.pages) or "figures" in lesson.model_fields_set
+    world, figure = figure_numbered(world, lesson, arguments.number)
     if not has_figures:
         figure = Figure(agents=[AgentSpec()])
     figure = _with_change(_with_agents(world, figure, arguments), arguments)
@@ -73,7 +74,8 @@ def figure_asked_for(world: World, lesson: Lesson, arguments: Namespace) -> Figu
         figure = figure.but(kind="sweep", parameter=sweep[0], long_runs=long_runs)
         figure = figure.with_values(sweep[1])
     keys = {key: getattr(arguments, key) for key in ("runs", "steps", "measure", "state", "action")}
-    return figure.amended(**{key: value for key, value in keys.items() if value is not None})
+    given = {key: value for key, value in keys.items() if value is not None}
+    return PageSetup(world, figure.amended(**given))
 
 
 def chart_data(chart: Chart) -> dict[str, Any]:

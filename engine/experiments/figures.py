@@ -6,10 +6,12 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from engine.charts.chart import Chart
+from engine.errors import InputError
 from engine.experiments import curves, diagnostics, sweeps
 from engine.experiments.agents import resolve_agents, run_of, timed
 from engine.experiments.averaging import Report
 from engine.experiments.lessons import Lesson, lesson_from
+from engine.experiments.page_setup import PageSetup, setup_of
 from engine.experiments.specs import Figure
 from engine.files.disk import errors_in
 from engine.files.reading import finished, open_world
@@ -36,17 +38,24 @@ def chart_of(
     return _KINDS[figure.kind](world, figure, report, cancel or threading.Event())
 
 
-def figure_numbered(lesson: Lesson, number: object) -> Figure:
-    """Counting from 1, as the window does."""
-    return lesson.figures[check_count("The figure's number", number, 1, len(lesson.figures)) - 1]
+def figure_numbered(world: World, lesson: Lesson, number: object) -> PageSetup:
+    """Counting from 1, as the window does. In a lesson with pages, it is that of the page."""
+    count = len(lesson.pages or lesson.figures)
+    place = check_count("The figure's number", number, 1, count) - 1
+    if not lesson.pages:
+        return PageSetup(world, lesson.figures[place])
+    if lesson.pages[place].steps:
+        raise InputError(f"Page {number} is a step of a run, not a figure. The window shows it.")
+    return setup_of(world, lesson.pages[place])
 
 
 def compute_figure(name: str | os.PathLike[str], number: int = 1, **keys: Any) -> Chart:
     """A figure of a file or a built-in world, with those of its keys replaced, such as `runs`."""
     reading = open_world(name)
     with errors_in(name):
-        figure = figure_numbered(lesson_from(reading.sections), number)
-    return chart_of(finished(reading, name), figure.amended(**keys))
+        lesson = lesson_from(reading.sections)
+    world, figure = figure_numbered(finished(reading, name), lesson, number)
+    return chart_of(world, figure.amended(**keys))
 
 
 def agents_behind(world: World, figure: Figure) -> list[tuple[int, Mapping[str, float]]]:

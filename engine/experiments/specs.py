@@ -17,6 +17,8 @@ from engine.validation import AnyCase, Checked, Whole, whole
 from engine.worlds.world import World
 
 MOST_AGENTS = 12
+MOST_SHOWN = 4
+"""Of them, as runs side by side."""
 _USUAL_LONG_RUNS = 4
 FigureKind = Literal["curves", "sweep", "worlds", "estimates", "targets"]
 Values = Annotated[

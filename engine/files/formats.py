@@ -21,6 +21,7 @@ _FORMAT_1_SETTINGS = {
 }
 _FORMAT_1_SWEPT = ("alpha", "epsilon", "gamma")
 _LONGEST_TYPED_IN_FORMAT_1 = 5000
+_NEW_LESSON_KEYS = {"typed_with", "topic", "pages"}
 _NEW_WORLD_KEYS = {
     "wind_chance",
     "terminal",
@@ -70,7 +71,9 @@ def _variations(keys: Keys) -> Iterator[Keys]:
 def format_needed(keys: Keys) -> int:
     """The oldest format that has all these keys of a file, so that an older TD Lab opens what it can."""
     lesson = keys.get("lesson", {})
-    if "typed_with" in lesson or len(lesson.get("typed", "")) > _LONGEST_TYPED_IN_FORMAT_1:
+    if not _NEW_LESSON_KEYS.isdisjoint(lesson):
+        return 2
+    if len(lesson.get("typed", "")) > _LONGEST_TYPED_IN_FORMAT_1:
         return 2
     if any(map(_has_new_comparisons, lesson.get("figures", []))):
         return 2

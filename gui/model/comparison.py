@@ -7,14 +7,12 @@ from PySide6.QtCore import QObject, Signal
 from engine.charts.run_charts import Shown
 from engine.errors import InputError
 from engine.experiments.agents import ResolvedAgent, resolve_agents
-from engine.experiments.specs import Figure
+from engine.experiments.specs import MOST_SHOWN, Figure
 from engine.runner.snapshot import Setup, Snapshot
 from engine.runs.events import begins_anew
 from engine.worlds.world import World
 from gui.model.document import new_number
 from gui.model.live_run import LiveRun
-
-MOST_SHOWN = 4
 
 
 class AgentRun(LiveRun):
