@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QTableWidget, QTableWidgetItem, QWidget
 
 from engine.charts.chart import Chart, smoothed
@@ -11,10 +10,9 @@ from engine.experiments.agents import precompile_for_figure
 from engine.experiments.figures import chart_of
 from engine.experiments.specs import Figure
 from engine.worlds.world import World
-from gui import theme
-from gui.canvas.pictures import paint_worlds, scenes_of
-from gui.canvas.sprites import SpriteStamper
-from gui.model.jobs import Job
+from gui.canvas.pictures import scenes_of
+from gui.canvas.still import WorldsPicture
+from gui.model.jobs import Job, Latest
 from gui.model.window_model import WindowModel
 from gui.plots.plot import Plot
 from gui.plots.smoothing import Smoothing
@@ -31,8 +29,7 @@ class Figures(QWidget):
     def __init__(self, model: WindowModel) -> None:
         super().__init__()
         self.model, self.chart = model, Chart()
-        self._job: Job[Chart] | None = None
-        self._retired: list[Job[Chart]] = []
+        self._latest = Latest[Chart]()
         self._asked: tuple[World, Figure] | None = None
         self.choice = Choice("Figure", "A lesson can have several figures.")
         self.choice.entered.connect(model.view_state.set_figure)
@@ -45,7 +42,7 @@ class Figures(QWidget):
         self.smoothing = Smoothing()
         self.smoothing.choice.entered.connect(lambda: self._show(self.chart))
         self.plot = Plot()
-        self.pictures = _Pictures()
+        self.pictures = WorldsPicture()
         self.table = QTableWidget()
         self.table.setAccessibleName("Results")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
@@ -64,7 +61,7 @@ class Figures(QWidget):
 
     @property
     def is_busy(self) -> bool:
-        return self._job is not None or self._settle.isActive()
+        return self._latest.job is not None or self._settle.isActive()
 
     def follow(self) -> None:
         """A stroke asks many times a second, so only the first request after a rest starts at once."""
@@ -80,40 +77,33 @@ class Figures(QWidget):
             if self._asked is None or asked[1].title != self._asked[1].title:
                 self._show(Chart())
             self._settle.start(_SETTLE_MS if self.is_busy else 0)
-            self._retire()
+            self._latest.retire()
             self._asked = asked
 
     def rest(self) -> None:
         """Out of sight, it leaves the cores alone."""
         if self.is_busy:
             self._settle.stop()
-            self._retire()
+            self._latest.retire()
             self._asked = None
 
     def close_down(self) -> None:
         self.rest()
-        for job in self._retired:
-            job.cancel(0.2)
+        self._latest.close_down()
 
     def poll(self) -> None:
-        job = self._job
+        job = self._latest.job
         if job and job.is_done:
-            self._job = None
+            self._latest.retire()
             self.complaint.say(job.error)
             self._show(job.result or Chart())
         elif job and job.progress and job.progress is not self.chart:
             self._show(job.progress)
 
-    def _retire(self) -> None:
-        if self._job:
-            self._job.cancel()
-            self._retired = [job for job in (*self._retired, self._job) if not job.is_done]
-        self._job = None
-
     def _stop_or_redo(self) -> None:
         if self.is_busy:
             self._settle.stop()
-            self._retire()
+            self._latest.retire()
             self._show(
                 replace(
                     self.chart,
@@ -133,25 +123,28 @@ class Figures(QWidget):
             precompile_for_figure(world, figure, job.cancelled)
             return chart_of(world, figure, job.report, job.cancelled)
 
-        self._job = Job(work)
+        self._latest.start(work)
         self.complaint.say("")
         self._show(replace(self.chart, share=0.0))
 
     def _show(self, chart: Chart) -> None:
         self.chart, chart = chart, smoothed(chart, self.smoothing.window_size)
         self.pages.setCurrentIndex(2 if self.as_table.isChecked() else int(bool(chart.pictures)))
-        self.progress.setVisible(self._job is not None)
+        self.progress.setVisible(self._latest.job is not None)
         self.progress.setValue(int(1000 * chart.share))
         self.stop.setVisible(chart.share < 1)
-        self.stop.setText("Cancel" if self._job else "Compute")
+        self.stop.setText("Cancel" if self._latest.job else "Compute")
         self.caption.say(
             chart.caption
-            or ("Getting ready. The first time, this takes a few seconds." if self._job else "")
+            or (
+                "Getting ready. The first time, this takes a few seconds."
+                if self._latest.job
+                else ""
+            )
         )
         self.plot.show_chart(chart)
         self.smoothing.follow(chart)
-        self.pictures.chart = chart
-        self.pictures.update()
+        self.pictures.show_scenes(scenes_of(chart.pictures))
         if self.as_table.isChecked():
             self._fill_table()
 
@@ -167,17 +160,3 @@ class Figures(QWidget):
                 item.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
                 self.table.setItem(number, place, item)
         self.table.resizeColumnsToContents()
-
-
-class _Pictures(QWidget):
-    """A figure that is made of worlds and not of curves."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.chart, self._stamper = Chart(), SpriteStamper()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(theme.current().paper))
-            scenes = scenes_of(self.chart.pictures)
-            paint_worlds(painter, QRectF(self.rect()), scenes, theme.current(), self._stamper)

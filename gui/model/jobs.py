@@ -101,3 +101,26 @@ def wait_for(work: Callable[[], _Result]) -> _Result:
                 QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
             QGuiApplication.restoreOverrideCursor()
         return future.result()
+
+
+class Latest(Generic[_Result]):
+    """The one job whose result is still wanted. Those before it are called off."""
+
+    def __init__(self) -> None:
+        self.job: Job[_Result] | None = None
+        self._retired: list[Job[_Result]] = []
+
+    def start(self, work: Callable[[Job[_Result]], _Result]) -> None:
+        self.retire()
+        self.job = Job(work)
+
+    def retire(self) -> None:
+        if self.job:
+            self.job.cancel()
+            self._retired = [job for job in (*self._retired, self.job) if not job.is_done]
+        self.job = None
+
+    def close_down(self) -> None:
+        self.retire()
+        for job in self._retired:
+            job.cancel(0.2)
