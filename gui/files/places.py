@@ -7,9 +7,11 @@ from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QWidget
 
 from gui.model.document import Document
+from gui.model.kept_lists import OWN_LESSONS, KeptLists
 from gui.widgets import dialogs
 
 _MOST_RECENT = 10
+_MOST_LESSONS = 40
 _OPENABLE = (
     "Worlds, runs, lessons, maps and recordings "
     "(*.toml *.txt *.csv *.tsv *.json *.py *.ipynb *.npy *.lay *.map *.md);;All files (*)"
@@ -21,6 +23,7 @@ class Places:
 
     def __init__(self, parent: QWidget, document: Document, preferences: QSettings) -> None:
         self._parent, self.document, self.preferences = parent, document, preferences
+        self._lists = KeptLists(preferences)
 
     def ask_source(self) -> Path | None:
         return dialogs.ask_path(self._parent, "Open", _OPENABLE, self._folder, saving=False)
@@ -44,10 +47,12 @@ class Places:
 
     @property
     def recent(self) -> list[str]:
-        return list(filter(None, str(self.preferences.value("recent", "")).split("\n")))
+        return self._lists.read("recent")
 
     def remember(self, path: Path | None) -> None:
+        """Once the document has been opened from it, or saved to it."""
         if path:
-            paths = dict.fromkeys([str(path.resolve()), *self.recent])
-            self.preferences.setValue("recent", "\n".join(list(paths)[:_MOST_RECENT]))
+            self._lists.add("recent", str(path.resolve()), _MOST_RECENT)
             self.preferences.setValue("folder", str(path.resolve().parent))
+            if path == self.document.path and self.document.state.own.lesson.played:
+                self._lists.add(OWN_LESSONS, str(path.resolve()), _MOST_LESSONS)

@@ -41,7 +41,7 @@ class Saver:
             if has_edits:
                 question = f"{document.title} has changes that are not saved."
             answer = dialogs.ask(self._parent, question, {"save": "Save", "drop": "Don't Save"})
-            if not (answer == "save" and self.save()):
+            if not (answer == "save" and self._save_document()):
                 return answer == "drop"
         if self.session.unsaved_run is None:
             return True
@@ -50,10 +50,32 @@ class Saver:
         return answer == "drop" or (answer == "save" and self.save_run())
 
     def save(self) -> bool:
+        return self._save_trial() if self.document.state.trial else self._save_document()
+
+    def save_as(self) -> bool:
+        return self._save_trial() if self.document.state.trial else self._save_document_as()
+
+    def _save_trial(self) -> bool:
+        """As a world of its own. The lesson stays as it is."""
+        path = self.places.ask_target("Save a copy of this world", _TOML, "-tried.toml")
+        dialogs.finish_typing(self._parent)
+        tried = replace(self.document.current.at_home, trial=None)
+
+        def write(path: Path) -> None:
+            if path == self.document.path:
+                raise InputError(f"{path.name} is the lesson itself. Choose another name.")
+            write_text(path, wait_for(tried.text))
+
+        if not (path and dialogs.attempt(self._parent, partial(write, path))):
+            return False
+        self.notices.tell(f"Saved {path.name}.")
+        return True
+
+    def _save_document(self) -> bool:
         path, version = self.document.path, self.model.watch.version
         dialogs.finish_typing(self._parent)
         if path is None:
-            return self.save_as()
+            return self._save_document_as()
         if not (version and version.is_outdated):
             return self._write(path)
         if not self.document.is_modified and self._reload():
@@ -65,9 +87,11 @@ class Saver:
         )
         if answer == "reload":
             return self._reload()
-        return (answer == "copy" and self.save_as()) or (answer == "replace" and self._write(path))
+        if answer == "copy":
+            return self._save_document_as()
+        return answer == "replace" and self._write(path)
 
-    def save_as(self) -> bool:
+    def _save_document_as(self) -> bool:
         path = self.places.ask_target("Save the world", _TOML, ".toml")
         return path is not None and self._write(path)
 
@@ -137,6 +161,7 @@ class Saver:
         except InputError as error:
             self.notices.tell(f"{version.path.name} has changed, and cannot be used. {error}", True)
             return False
+        document.end_trial()
         document.go_home()
         chosen = document.state.chosen if document.path is None else Settings()
         document.edit(

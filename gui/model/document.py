@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -27,6 +28,15 @@ def new_number() -> int:
     return next(_numbers)
 
 
+class Trial(NamedTuple):
+    """A lesson's page that is being tried out, with the state that was left for it."""
+
+    page: int
+    left: "State"
+    is_authors: bool
+    """Whether it was begun to change the page's picture."""
+
+
 @dataclass(frozen=True)
 class State:
     """The whole document at one step of the undo stack."""
@@ -42,11 +52,17 @@ class State:
     """It outlasts edits, so that a graph's next run can take over from the last."""
     home: "State | None" = None
     """While one of a figure's runs is on show, the state that was left for it."""
+    trial: Trial | None = None
+
+    @cached_property
+    def at_home(self) -> "State":
+        """Without the figure's run, if one is on show."""
+        return replace(self.home, lesson=self.lesson) if self.home else self
 
     @cached_property
     def own(self) -> "State":
-        """What the document's file holds: a figure's run leaves that alone."""
-        return replace(self.home, lesson=self.lesson) if self.home else self
+        """What the document's file holds: a figure's run and a trial leave that alone."""
+        return self.trial.left if self.trial else self.at_home
 
     @cached_property
     def settings(self) -> Settings:
@@ -65,7 +81,9 @@ class State:
 
     def visiting(self, run: Run) -> "State":
         """With a run on show whose world is not the document's own."""
-        return State(run.world, run.settings, self.lesson, run.index, home=self.own)
+        return State(
+            run.world, run.settings, self.lesson, run.index, home=self.at_home, trial=self.trial
+        )
 
     def resuming(self, run: Run) -> "State":
         """With a run that was recovered along with it."""
@@ -76,7 +94,7 @@ class State:
         return replace(self, run_index=run.index)
 
     def text(self) -> str:
-        return world_text(self.own.whole_world, lesson=self.lesson.given)
+        return world_text(self.own.whole_world, lesson=self.own.lesson.given)
 
     def with_settings(self, **changes: object) -> "State":
         """Choosing None gives a setting back to the method and the defaults."""
@@ -164,7 +182,7 @@ class Document(QObject):
         """Trying other settings on a world that has no file of its own is not work to be saved."""
         if self.undo_stack.isClean():
             return False
-        if self._saved is None or part(self._saved.lesson) != part(self.state.lesson):
+        if self._saved is None or part(self._saved.own.lesson) != part(self.state.own.lesson):
             return True
         was, now = self._saved.own.whole_world, self.state.own.whole_world
         return was != (now if self.path else replace(now, learning=was.learning))
@@ -212,7 +230,11 @@ class Document(QObject):
     def go_home(self) -> None:
         """Leave a figure's run, if one is on show."""
         if self.state.home:
-            self.push("Close the run", self.state.own)
+            self.push("Close the run", self.state.at_home)
+
+    def end_trial(self) -> None:
+        if self.state.trial:
+            self.push("Back to the lesson", self.state.own)
 
     def edit_world(self, text: str, world: World, gesture: int | None = None) -> None:
         self.edit(text, replace(self.current, world=world), gesture)

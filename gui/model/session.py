@@ -72,8 +72,9 @@ class Session(QObject):
 
     @property
     def unsaved_run(self) -> Progress | None:
-        """The run, if it was driven or edited by hand since it was last saved."""
-        progress = self.snapshot.progress if self.run_state else None
+        """The run, if it was driven or edited by hand since it was last saved. A trial is only play."""
+        is_own = self.run_state and not self.document.state.trial
+        progress = self.snapshot.progress if is_own else None
         handwork = progress and progress.history.handwork
         return progress if handwork and handwork not in self._saved else None
 

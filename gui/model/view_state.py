@@ -15,10 +15,17 @@ class Page(Enum):
 
     LEARN = "Learn", "One agent, step by step."
     SIDE_BY_SIDE = "Side by side", "Two to four agents in this world, under one control bar."
-    FIGURES = "Figures", "Many seeds, sweeps and lessons, computed in this world."
+    FIGURES = "Figures", "Many seeds and sweeps, computed in this world."
 
     def __init__(self, title: str, tooltip: str) -> None:
         self.title, self.tooltip = title, tooltip
+
+
+class LessonView(Enum):
+    """What takes the place of the editor."""
+
+    PLAYER = auto()
+    AUTHORING = auto()
 
 
 class Detail(Enum):
@@ -33,6 +40,7 @@ class ViewState(QObject):
     """Each of these has a signal that says it changed. The widgets follow those."""
 
     page_changed = Signal()
+    lesson_view_changed = Signal()
     figure_changed = Signal()
     options_changed = Signal()
     details_changed = Signal()
@@ -53,6 +61,9 @@ class ViewState(QObject):
         self.page = Page.LEARN
         self.figure_number = 0
         """Of the lesson's figures. It may be past the last."""
+        self.lesson_view: LessonView | None = None
+        self.lesson_page = 0
+        """The one that the view opens on."""
         self.options = Options()
         self.open_details: frozenset[Detail] = frozenset([Detail.DIAGRAM])
         self.notation = next(iter(NOTATIONS))
@@ -64,6 +75,12 @@ class ViewState(QObject):
         if page is not self.page:
             self.page = page
             self.page_changed.emit()
+
+    def set_lesson_view(self, view: LessonView | None, page: int | None = None) -> None:
+        if view or self.lesson_view:
+            self.lesson_view = view
+            self.lesson_page = self.lesson_page if page is None else page
+            self.lesson_view_changed.emit()
 
     def set_figure(self, number: int) -> None:
         self.figure_number = number

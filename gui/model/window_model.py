@@ -1,6 +1,6 @@
 """All of the window's state. Menus change it, and panels follow it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject
 from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.experiments.agents import check_growth
+from engine.experiments.lessons import Lesson
+from engine.experiments.page_setup import PageSetup
 from engine.experiments.specs import Figure, WorldChange
 from engine.files.revisions import revised
 from engine.runner.runner import Runner
@@ -17,11 +19,11 @@ from engine.runner.snapshot import Snapshot
 from engine.runs.run import Run
 from engine.worlds.world import World
 from gui.model.comparison import Comparison
-from gui.model.document import Document, State
+from gui.model.document import Document, State, Trial
 from gui.model.notices import Notices
 from gui.model.recovery import Recovery
 from gui.model.session import Session
-from gui.model.view_state import Page, ViewState
+from gui.model.view_state import LessonView, Page, ViewState
 from gui.model.watching import FileWatch
 
 
@@ -139,6 +141,8 @@ class WindowModel(QObject):
 
     def _follow_document(self) -> None:
         self.notices.tell("")
+        if self.document.state.trial:
+            self.view_state.set_lesson_view(None)
         if self.document.state.home:
             self.view_state.set_page(Page.LEARN)
         self._follow_figure()
@@ -160,6 +164,7 @@ class WindowModel(QObject):
 
     def _follow_page(self) -> None:
         left, self._page = self._page, self.view_state.page
+        self.view_state.set_lesson_view(None)
         if Page.SIDE_BY_SIDE in (left, self._page):
             for runner in self._runners_of(left):
                 runner.pause()
@@ -184,7 +189,9 @@ class WindowModel(QObject):
         self.watch.follow(None)
         self.document.start_over(state, path, modified)
         self.view_state.set_figure(0)
-        self.view_state.set_page(Page.FIGURES if state.lesson.title else Page.LEARN)
+        self.view_state.set_page(Page.LEARN)
+        if state.lesson.played:
+            self.show_lesson(LessonView.PLAYER, 0)
         self.view_state.zoom_wanted.emit(None)
 
     def adopt(self, run: Run, recovered: State | None = None) -> None:
@@ -203,7 +210,33 @@ class WindowModel(QObject):
         self.session.adopt(state, run)
         self.document.push("Open a run", state)
 
+    def show_lesson(self, view: LessonView, page: int | None = None) -> None:
+        """Out of sight, the editor rests."""
+        self._leave_document()
+        self.view_state.set_page(Page.LEARN)
+        self.document.end_trial()
+        self.document.go_home()
+        self.view_state.set_lesson_view(view, page)
+
+    def begin_trial(self, trial: Trial, setup: PageSetup, runs: Sequence[Run]) -> None:
+        """Put a page's picture in the editor. `runs` are its stopped runs, if it has any."""
+        state = State(setup.world, lesson=Lesson(figures=[setup.figure]), trial=trial)
+        if len(runs) == 1:
+            run = runs[0]
+            state = replace(state, world=run.world, chosen=run.settings, run_index=run.index)
+            self.session.adopt(state, run)
+        self.document.push("Try it", state)
+        self.view_state.set_figure(0)
+        self.view_state.zoom_wanted.emit(None)
+        if not runs:
+            self.view_state.set_page(Page.FIGURES)
+        elif len(runs) > 1:
+            self.view_state.set_page(Page.SIDE_BY_SIDE)
+            for runner, run in zip(self.runners, runs, strict=False):
+                runner.seek(StopAt(ticks=run.ticks))
+
     def _leave_document(self) -> None:
+        self.view_state.set_lesson_view(None)
         self.session.runner.pause()
         if self.is_side_by_side:
             self.view_state.set_page(Page.LEARN)
