@@ -1,1 +1,1 @@
-"""The gallery of lessons, and a lesson's words."""
+"""Lessons: the gallery, the player, and the view in which they are written."""
