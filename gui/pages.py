@@ -239,7 +239,6 @@ class Pages(QWidget):
             self.step,
             self.details,
             self.figures.caption,
-            self.compare.card.words,
         )
         for widget in self.world_panel.content, *plots, *words:
             widget.setFont(font)

@@ -13,6 +13,7 @@ from engine.worlds.graph import Graph
 from gui.files.opening import Opener
 from gui.files.places import Places
 from gui.files.saving import Saver
+from gui.lessons.stage import Stage
 from gui.menus.edit import EditMenu
 from gui.menus.export import ExportMenu
 from gui.menus.file import FileMenu
@@ -22,7 +23,7 @@ from gui.menus.run import RunMenu
 from gui.menus.view import ViewMenu
 from gui.model.document import State
 from gui.model.jobs import Waiter
-from gui.model.view_state import Page
+from gui.model.view_state import LessonView, Page
 from gui.model.window_model import WindowModel
 from gui.pages import Pages
 from gui.panels.messages import counter_text, news, truth_text
@@ -60,7 +61,8 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, model, self.places)
         self.opener = Opener(self, model, self.places, self.saver)
         self._evaluation: Evaluation | None = None
-        self.setCentralWidget(self.pages)
+        self.stage = Stage(model, self.pages)
+        self.setCentralWidget(self.stage)
         self.statusBar().addPermanentWidget(self.truth, 1)
         self.statusBar().setSizeGripEnabled(False)
         self.setAcceptDrops(True)
@@ -70,6 +72,7 @@ class MainWindow(QMainWindow):
         self.pages.changed.connect(self._refresh)
         self.notices.changed.connect(self._refresh)
         model.view_state.presenting_changed.connect(self._present)
+        model.view_state.lesson_view_changed.connect(self._follow_lesson_view)
         self.document.undo_stack.cleanChanged.connect(self._refresh)
         self.editor.refused.connect(lambda text: self.notices.tell(text, is_problem=True))
         self.document.replaced.connect(self.editor.for_graphs.put_tool_away)
@@ -80,7 +83,7 @@ class MainWindow(QMainWindow):
 
     def _add_commands(self) -> None:
         menus = self.menus = {title: self.menuBar().addMenu(f"&{title}") for title in _MENUS}
-        bar = self.addToolBar("Controls")
+        bar = self._bar = self.addToolBar("Controls")
         bar.setMovable(False)
         bar.setIconSize(QSize(18, 18))
         model = self.model
@@ -88,7 +91,7 @@ class MainWindow(QMainWindow):
         editor = self.editor
         opener = self.opener
         self.files = FileMenu(menus["File"], opener, self.saver)
-        exports = menus["File"].addMenu("&Export")
+        exports = self._export_menu = menus["File"].addMenu("&Export")
         self.exports = ExportMenu(exports, self, model, pages, self.places, self.reworded)
         menus["File"].addSeparator()
         action(menus["File"], "&Quit", "Close TD Lab.", self.close, "Ctrl+Q")
@@ -100,9 +103,28 @@ class MainWindow(QMainWindow):
         self.teaching = LessonsMenu(menus["Lessons"], self, model, opener)
         add_help(self, menus)
         pages.add_buttons(self.viewing.world_buttons, self.running.timeline_buttons)
-        pages.compare.card.typed_wanted.connect(self.teaching.show_homework)
+        self.stage.typed_wanted.connect(self.teaching.show_homework)
+        self.stage.gallery_wanted.connect(self.teaching.show_gallery)
+        self.stage.finished.connect(self.teaching.mark_finished)
+        self.stage.strip.keeping_wanted.connect(partial(self.teaching.capture, replaces=True))
         pages.given.model_wanted.connect(self.teaching.open_implied)
         pages.compare.agents.runs.wanted.connect(self.teaching.open_run)
+
+    def _follow_lesson_view(self) -> None:
+        """The editor's commands, and their keys, go with it. An author keeps Undo and Redo."""
+        view_state = self.model.view_state
+        in_editor = view_state.lesson_view is None
+        self._bar.setVisible(in_editor)
+        self.statusBar().setVisible(in_editor)
+        for menu in self.menus["Edit"], self.menus["World"], self.menus["Run"], self._export_menu:
+            menu.menuAction().setEnabled(in_editor)
+        for command in self.teaching.of_the_editor:
+            command.setEnabled(in_editor)
+        if view_state.lesson_view is LessonView.AUTHORING:
+            self.stage.authoring.addActions(self.editing.undoing)
+        # Its keys must still work, so it is flattened and not hidden.
+        is_projected = view_state.presenting and view_state.lesson_view is LessonView.PLAYER
+        self.menuBar().setMaximumHeight(0 if is_projected else self.maximumHeight())
 
     def _refresh(self) -> None:
         snapshot, state = self.model.snapshot, self.document.current
@@ -140,6 +162,7 @@ class MainWindow(QMainWindow):
     def _present(self, on: bool) -> None:
         full = Qt.WindowState.WindowFullScreen
         self.setWindowState(self.windowState() | full if on else self.windowState() & ~full)
+        self._follow_lesson_view()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -172,4 +195,5 @@ class MainWindow(QMainWindow):
         for waiter in self.findChildren(Waiter):
             waiter.job.cancel(0.2)
         self.pages.figures.close_down()
+        self.stage.close_down()
         self.model.close()

@@ -10,14 +10,13 @@ from engine.errors import InputError
 from engine.experiments.agents import ResolvedAgent, resolve_agents
 from engine.experiments.comparing import as_list
 from engine.experiments.parameters import AGENT_PARAMETERS, parameter_named
-from engine.experiments.specs import MOST_AGENTS, AgentSpec, Figure
+from engine.experiments.specs import MOST_AGENTS, MOST_SHOWN, AgentSpec, Figure
 from engine.settings.options import SETTINGS
 from engine.worlds import edits
 from gui import icons
 from gui.canvas import shapes
 from gui.compare.own_world_form import OwnWorldForm
 from gui.compare.run_picker import RunPicker
-from gui.model.comparison import MOST_SHOWN
 from gui.model.window_model import WindowModel
 from gui.panels.settings_form import SettingsForm
 from gui.widgets.fields import TextField, button

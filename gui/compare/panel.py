@@ -5,25 +5,23 @@ from PySide6.QtWidgets import QWidget
 from gui.compare.agents_form import AgentsForm
 from gui.compare.change_form import ChangeForm
 from gui.compare.figure_form import FigureForm
-from gui.lessons.card import Card
 from gui.model.window_model import WindowModel
 from gui.widgets.layouts import boxed, column, rule, scrolling
 
 
 class ComparePanel(QWidget):
-    """The lesson's words, the figure's controls and its agents."""
+    """The figure's controls and its agents."""
 
     def __init__(self, model: WindowModel) -> None:
         super().__init__()
         self.model = model
-        self.card, self.figure_form, self.agents = Card(), FigureForm(model), AgentsForm(model)
+        self.figure_form, self.agents = FigureForm(model), AgentsForm(model)
         self.change = ChangeForm(model)
-        self._figure_part = boxed(column(self.card, self.figure_form, self.change, rule()))
+        self._figure_part = boxed(column(self.figure_form, self.change, rule()))
         self.setLayout(column(scrolling(column(self._figure_part, self.agents, None, margin=8))))
 
     def refresh(self, with_figure: bool) -> None:
         self._figure_part.setVisible(with_figure)
-        self.card.show_lesson(self.model.document.state.lesson)
         self.agents.refresh(with_figure)
         self.figure_form.show_agents(self.agents.resolved)
         self.change.refresh(self.agents.resolved)

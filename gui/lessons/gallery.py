@@ -1,114 +1,129 @@
-"""The built-in lessons, each with a picture: its world, and a quick sketch of its first figure."""
+"""The lessons to choose from, by topic: the built-in ones, and the user's own."""
 
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QWidget
 
 from engine.charts.chart import Chart
+from engine.errors import InputError
 from engine.experiments.agents import precompile_for_figure
-from engine.experiments.figures import chart_of
 from engine.experiments.lessons import Lesson, built_in_lessons, lesson_from
+from engine.experiments.page_pictures import picture_of
+from engine.experiments.page_setup import setup_of
 from engine.files.reading import open_world
+from engine.wording import counted
 from engine.worlds.world import World
-from gui import theme
-from gui.canvas.painting import paint_scene
-from gui.canvas.scene import Options, Scene
-from gui.model.jobs import Job
-from gui.plots.sketch import paint_sketch
+from gui.lessons.thumbnails import THUMBNAIL, thumbnail
+from gui.model.jobs import Job, wait_for
 from gui.widgets.dialogs import Sheet
-from gui.widgets.layouts import column
-from gui.widgets.text import tip
+from gui.widgets.layouts import column, scrolling
+from gui.widgets.text import explain
 
-_PICTURE = QSize(216, 116)
+_COLUMNS = 4
+_OWN = "Your own"
 
 
 class GalleryEntry(NamedTuple):
-    """A built-in lesson."""
+    """A lesson, with its file."""
 
     path: Path
     world: World
     lesson: Lesson
 
+    @property
+    def title(self) -> str:
+        return self.lesson.title or self.path.stem
 
-def entries() -> list[GalleryEntry]:
-    readings = {path: open_world(path) for path in built_in_lessons()}
-    return [GalleryEntry(path, r.world, lesson_from(r.sections)) for path, r in readings.items()]
+
+def entries(paths: Iterable[Path]) -> list[GalleryEntry]:
+    """Without any file that has gone, or that holds a lesson no longer."""
+    found = []
+    for path in paths:
+        with suppress(InputError):
+            reading = open_world(path)
+            found.append(GalleryEntry(path, reading.world, lesson_from(reading.sections)))
+    return [entry for entry in found if entry.lesson.played]
 
 
-def _picture(world: World, chart: Chart | None, ratio: float) -> QIcon:
-    pixmap, look = QPixmap(_PICTURE * ratio), theme.current()
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(QColor(look.floor))
-    area = QRectF(0, 0, _PICTURE.width(), _PICTURE.height())
-    with QPainter(pixmap) as painter:
-        if chart and chart.series:
-            paint_sketch(painter, area.adjusted(8, 8, -8, -8), chart, look)
-        else:
-            run_state = chart.pictures[-1].run_state if chart else None
-            scene = Scene(
-                run_state.world if run_state else world, run_state, options=Options(agent=False)
-            )
-            paint_scene(painter, area.adjusted(6, 6, -6, -6), scene, look)
-    icon = QIcon(pixmap)
-    icon.addPixmap(pixmap, QIcon.Mode.Selected)
-    return icon
+def _by_topic(own: Collection[str]) -> dict[str, list[GalleryEntry]]:
+    topics = {_OWN: entries(map(Path, own))}
+    for entry in entries(built_in_lessons()):
+        topics.setdefault(entry.lesson.topic, []).append(entry)
+    return {topic: listed for topic, listed in topics.items() if listed}
 
 
 class Gallery(Sheet):
-    """The dialog for choosing a built-in lesson."""
+    """The dialog for choosing a lesson. The thumbnails fill in as they are computed."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, own: Collection[str], finished: Collection[str]) -> None:
+        """`own` has paths, and `finished` titles."""
         super().__init__(parent, "Lessons")
-        self.entries, self._charts = entries(), list[Chart]()
-        self._drawn = 0
-        self.list = QListWidget()
-        self.list.setViewMode(QListWidget.ViewMode.IconMode)
-        self.list.setWordWrap(True)
-        self.list.setIconSize(_PICTURE)
-        self.list.setAccessibleName("Lessons")
-        self.list.setMovement(QListWidget.Movement.Static)
-        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
-        tile = _PICTURE + QSize(18, 2 * self.fontMetrics().height() + 16)
-        self.list.setGridSize(tile)
-        for number, entry in enumerate(self.entries, 1):
-            item = QListWidgetItem(
-                _picture(entry.world, None, self.devicePixelRatioF()),
-                f"{number}. {entry.lesson.title}",
-                self.list,
-            )
-            item.setSizeHint(tile - QSize(6, 4))
-            item.setToolTip(tip(entry.lesson.predict))
-        self.list.setCurrentRow(0)
-        self.list.itemClicked.connect(self.accept)
-        self.fill(column(self.list), "Open")
-        self.resize(4 * tile.width() + 50, 3 * tile.height() + 70)
+        self.chosen = Path()
+        self.entries, self.tiles = list[GalleryEntry](), list[QToolButton]()
+        self._charts, self._drawn = list[Chart](), 0
+        grid = QGridLayout()
+        grid.setColumnStretch(_COLUMNS, 1)
+        for topic, listed in wait_for(partial(_by_topic, own)).items():
+            heading = QLabel(f"<h3>{topic}</h3>", margin=4)
+            top = grid.rowCount()
+            grid.addWidget(heading, top, 0, 1, _COLUMNS)
+            for place, entry in enumerate(listed):
+                tile = self._tile(entry, entry.title in finished, topic == _OWN)
+                grid.addWidget(tile, top + 1 + place // _COLUMNS, place % _COLUMNS)
+        self.fill(column(scrolling(column(grid, None))))
+        wanted = QSize(_COLUMNS * (self.tiles[0].width() + grid.spacing()) + 50, 900)
+        self.resize(wanted.boundedTo(QSize(self.screen().size().width(), parent.height() - 20)))
+        self.tiles[0].setFocus()
         self._job = Job(self._sketch)
-        self._timer = QTimer(self, interval=60)
+        self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(self._draw)
         self._timer.start()
 
-    @property
-    def chosen(self) -> Path:
-        return self.entries[self.list.currentRow()].path
+    def _tile(self, entry: GalleryEntry, is_finished: bool, is_own: bool) -> QToolButton:
+        tile, metrics = QToolButton(autoRaise=True), self.fontMetrics()
+        facts = [entry.lesson.topic] if is_own and entry.lesson.topic else []
+        facts += [counted(len(entry.lesson.played), "page"), *["✓ finished"] * is_finished]
+        lines = (
+            metrics.elidedText(line, Qt.TextElideMode.ElideRight, THUMBNAIL.width())
+            for line in (entry.title, " · ".join(facts))
+        )
+        tile.setText("\n".join(lines).replace("&", "&&"))
+        tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        tile.setIconSize(THUMBNAIL)
+        tile.setIcon(thumbnail(entry.world, entry.lesson.cover, Chart(), self.devicePixelRatioF()))
+        tile.setFixedSize(THUMBNAIL + QSize(12, 2 * metrics.lineSpacing() + 18))
+        explain(tile, entry.title, "\n".join(filter(None, (p.title for p in entry.lesson.played))))
+        tile.clicked.connect(partial(self._choose, entry.path))
+        self.entries.append(entry)
+        self.tiles.append(tile)
+        return tile
+
+    def _choose(self, path: Path, *_: object) -> None:
+        self.chosen = path
+        self.accept()
 
     def _sketch(self, job: Job[None]) -> None:
         for _, world, lesson in self.entries:
-            first = lesson.figures[0]
-            quick = first.but(runs=max(first.runs // 10, 10), long_runs=0)
-            precompile_for_figure(world, quick, job.cancelled)
-            self._charts.append(chart_of(world, quick, cancel=job.cancelled))
+            chart, page = Chart(), lesson.cover
+            with suppress(InputError):  # The player says what is wrong.
+                setup = setup_of(world, page)
+                runs = min(max(setup.figure.runs // 5, 10), setup.figure.runs, 500)
+                setup = setup._replace(figure=setup.figure.but(runs=runs, long_runs=0))
+                precompile_for_figure(*setup, job.cancelled)
+                chart = picture_of(setup, page, cancel=job.cancelled)
+            self._charts.append(chart)
 
     def _draw(self) -> None:
-        for number in range(self._drawn, len(self._charts)):
-            picture = _picture(
-                self.entries[number].world, self._charts[number], self.devicePixelRatioF()
-            )
-            self.list.item(number).setIcon(picture)
-            self._drawn = number + 1
+        if self._drawn < len(self._charts):
+            (_, world, lesson), chart = self.entries[self._drawn], self._charts[self._drawn]
+            icon = thumbnail(world, lesson.cover, chart, self.devicePixelRatioF())
+            self.tiles[self._drawn].setIcon(icon)
+            self._drawn += 1
 
     def done(self, result: int) -> None:
         self._timer.stop()

@@ -52,7 +52,8 @@ class EditMenu:
                 )
             )
         )
-        edit.addActions([undo, redo])
+        self.undoing = [undo, redo]
+        edit.addActions(self.undoing)
         edit.addSeparator()
         action(edit, "Cu&t", "Copy the selection and erase it.", self.cut, Key.Cut)
         action(

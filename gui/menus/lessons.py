@@ -9,17 +9,18 @@ from engine.checking.homework import on_implied_model
 from engine.errors import InputError
 from engine.experiments.agents import precompile_for_figure
 from engine.experiments.figures import one_run
-from engine.experiments.lessons import Lesson
+from engine.experiments.lessons import Lesson, built_in_lessons
 from engine.runs.moves import episodes_so_far
 from engine.runs.run import Run
 from engine.settings.options import Settings
 from engine.worlds.world import World
 from gui.files.opening import Opener
-from gui.lessons.card import LessonDialog
+from gui.lessons.capturing import capture_page
 from gui.lessons.gallery import Gallery, entries
 from gui.model.document import State
 from gui.model.jobs import Job, Waiter, wait_for
-from gui.model.view_state import Page
+from gui.model.kept_lists import FINISHED, OWN_LESSONS, KeptLists
+from gui.model.view_state import LessonView, Page
 from gui.model.window_model import WindowModel
 from gui.panels.homework import HomeworkWindow
 from gui.widgets import dialogs
@@ -37,20 +38,23 @@ class LessonsMenu:
     def __init__(self, menu: QMenu, parent: QWidget, model: WindowModel, opener: Opener) -> None:
         self._parent, self.model, self.opener = parent, model, opener
         self.document, self.view_state = model.document, model.view_state
+        self._lists = KeptLists(opener.places.preferences)
         self.homework: HomeworkWindow | None = None
-        action(
-            menu, "&Gallery…", "Every example of the lectures, live.", self.show_gallery, "Ctrl+L"
-        )
+        action(menu, "&Gallery…", "Lessons to play, a page at a time.", self.show_gallery, "Ctrl+L")
         listed = menu.addMenu("&Open a Lesson")
         listed.aboutToShow.connect(partial(self._list, listed))
-        action(
+        play = partial(model.show_lesson, LessonView.PLAYER)
+        self.play = action(menu, "&Play This Lesson", "The one in the open file.", play)
+        menu.aboutToShow.connect(self._enable_play)
+        menu.addSeparator()
+        exam = action(
             menu,
             "Check an &Exam Question",
             "Type or click out a question's steps and initial values, and step through them in this world.",
             self.view_state.given_wanted.emit,
             "Ctrl+G",
         )
-        action(
+        keep = action(
             menu,
             "&Keep This Run's Steps",
             "Make the moves so far the given ones, so that other methods learn from the very same.",
@@ -64,29 +68,45 @@ class LessonsMenu:
             "Ctrl+T",
         )
         menu.addSeparator()
-        action(
-            menu,
-            "&Write the Lesson's Text…",
-            "What to predict, watch and try. Save keeps it.",
-            self._write,
-        )
-        action(menu, "&Add a Figure", "A copy of this one, to change.", self._add_figure)
-        action(menu, "&Remove This Figure", "A lesson keeps at least one.", self._remove_figure)
+        write = partial(model.show_lesson, LessonView.AUTHORING)
+        action(menu, "&Write a Lesson", "Its pages, their words and their order.", write)
+        self.of_the_editor = [
+            exam,
+            keep,
+            action(
+                menu,
+                "Add This as a Pa&ge",
+                "The figure or the step on show becomes the last page of this file's lesson.",
+                self.capture,
+                "Ctrl+Shift+L",
+            ),
+            action(menu, "&Add a Figure", "A copy of this one, to change.", self._add_figure),
+            action(menu, "&Remove This Figure", "A file keeps at least one.", self._remove_figure),
+        ]
+
+    def _enable_play(self) -> None:
+        self.play.setEnabled(bool(self.document.state.own.lesson.played))
 
     def _list(self, menu: QMenu) -> None:
         if menu.isEmpty():
-            for number, (path, _, lesson) in enumerate(entries(), 1):
-                action(
-                    menu,
-                    f"{number}. {lesson.title}",
-                    lesson.predict,
-                    partial(self.opener.open, path),
-                )
+            for number, entry in enumerate(entries(built_in_lessons()), 1):
+                opening = partial(self.opener.open, entry.path)
+                action(menu, f"{number}. {entry.title}", entry.lesson.topic, opening)
 
     def show_gallery(self) -> None:
-        gallery = Gallery(self._parent)
+        gallery = Gallery(self._parent, self._lists.read(OWN_LESSONS), self._lists.read(FINISHED))
         if gallery.confirmed():
             self.opener.open(gallery.chosen)
+
+    def mark_finished(self) -> None:
+        path = self.document.path
+        if title := self.document.state.own.lesson.title or (path and path.stem):
+            self._lists.add(FINISHED, title)
+
+    def capture(self, replaces: bool = False) -> None:
+        for runner in self.model.runners:
+            runner.pause()
+        dialogs.attempt(self._parent, partial(capture_page, self.model, replaces))
 
     def show_homework(self) -> None:
         if self.homework is None:
@@ -135,11 +155,6 @@ class LessonsMenu:
     def _set_lesson(self, text: str, lesson: Lesson) -> None:
         self.document.annotate(text, lambda state: replace(state, lesson=lesson))
         self.view_state.set_page(Page.FIGURES)
-
-    def _write(self) -> None:
-        dialog = LessonDialog(self._parent, self.document.state.lesson)
-        if dialog.confirmed():
-            self._set_lesson("Lesson text", dialog.lesson)
 
     def _add_figure(self) -> None:
         lesson, copy = self.document.state.lesson, self.model.figure.but(title=None)

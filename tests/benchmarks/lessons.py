@@ -1,23 +1,26 @@
-"""In the window: from opening each figure of each lesson to its first curves and to its last."""
+"""In the window: from turning to each page of each lesson to its first picture and to its last."""
 
 import time
+from functools import partial
 
 import engine
-from engine.experiments.lessons import lesson_from
-from engine.files.reading import open_world
 from tests.benchmarks.measuring import ms, show, spread
 from tests.benchmarks.watching import frames, watched
 
 
-def compute(user, open_it):
-    figures, began, first = user.pages.figures, time.perf_counter(), []
+def compute(user, turn_to_it):
+    """A question is answered at once, so that no time is gained behind it."""
+    began, first = time.perf_counter(), []
+    turn_to_it()
+    player = user.window.stage.player
+    if player.is_asking:
+        player.go_on()
 
     def note_first():
-        if figures.chart.series or figures.chart.pictures:
+        if player.picture.chart.series or player.picture.chart.pictures:
             first.append(time.perf_counter() - began)
 
-    open_it()
-    seconds = frames(user, lambda _: not figures.is_busy, note_first)
+    seconds = frames(user, lambda _: not player.picture.is_busy, note_first)
     whole = time.perf_counter() - began
     return f"first {ms(min([*first, whole]))}, finished {ms(whole)}", seconds
 
@@ -26,15 +29,11 @@ def main():
     every_frame = []
     with watched() as user:
         for path in engine.built_in_lessons():
-            for number in range(len(lesson_from(open_world(path).sections).figures)):
-                text, seconds = compute(
-                    user,
-                    lambda p=path, n=number: (
-                        user.window.model.view_state.set_figure(n)
-                        if n
-                        else user.window.opener.open(p)
-                    ),
-                )
-                show(f"{path.stem}, figure {number + 1}", text)
+            turn_to_it, number = partial(user.window.opener.open, path), 0
+            while not number or number < len(user.window.stage.player.pages):
+                text, seconds = compute(user, turn_to_it)
+                number += 1
+                show(f"{path.stem}, page {number}", text)
                 every_frame += seconds
+                turn_to_it = partial(user.window.stage.player.open_at, number)
     show("frames meanwhile", spread(every_frame))

@@ -123,8 +123,11 @@ def figure(lesson, number=0):
     def show(user):
         user.give_up_work()
         user.window.opener.open(engine.built_in_lessons()[lesson - 1])
-        user.window.model.view_state.set_figure(number)
-        user.wait(lambda: not user.pages.figures.is_busy)
+        player = user.window.stage.player
+        player.open_at(number)
+        if player.is_asking:
+            player.go_on()
+        user.wait(lambda: not player.picture.is_busy)
 
     return show
 
@@ -161,9 +164,9 @@ SCREENS = {
     "pseudocode": pseudocode,
     "changed-world": changed_world,
     "side-by-side": side_by_side,
-    "figure-curves": figure(9),
+    "figure-curves": figure(9, 3),
     "figure-worlds": figure(9, 1),
-    "figure-ramp": figure(4, 1),
+    "figure-ramp": figure(4, 2),
 }
 
 

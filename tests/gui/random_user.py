@@ -78,6 +78,8 @@ LEFT_OUT = ("Quit", "About")
 def commands(menu):
     """Some menus fill themselves as they open."""
     for action in menu.actions():
+        if not action.isEnabled():
+            continue
         if inner := action.menu():
             if inner.isEmpty():
                 inner.aboutToShow.emit()
@@ -181,6 +183,13 @@ class RandomUser:
     def key(self):
         QTest.keyClick(self.user.view, self.random.choice(KEYS), self.random.choice([PLAIN, SHIFT]))
 
+    def lesson(self):
+        """A key or a click in the player, if that is up."""
+        player = self.user.window.stage.player
+        if player.isVisible():
+            QTest.keyClick(player, self.random.choice([*KEYS, Qt.Key.Key_Right, Qt.Key.Key_S]))
+            QTest.mouseClick(player.picture.target.viewport(), LEFT)
+
     def open(self):
         self.user.window.opener.ask_open()
 
@@ -197,6 +206,7 @@ class RandomUser:
         weights = {
             self.draw: 250,
             self.menu: 200,
+            self.lesson: 60,
             self.control: 200,
             self.run: 150,
             self.undo: 70,

@@ -1,9 +1,7 @@
 import csv
-from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
-import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
@@ -15,13 +13,11 @@ from engine import METHODS, Run, Settings
 from engine.runner.snapshot import Setup, Snapshot
 from engine.worlds import edits
 from engine.worlds.grid import Kind
-from gui.lessons.card import LessonDialog
-from gui.lessons.gallery import Gallery
 from gui.model.document import State
 from gui.model.view_state import Page
 from gui.panels.messages import news
 from tests.gui.user import LEFT, count_of, pixels
-from tests.support import grid
+from tests.support import ROOT, grid
 
 SARSA, Q_LEARNING = METHODS["sarsa"].colour, METHODS["q-learning"].colour
 
@@ -99,51 +95,15 @@ def test_a_sweep_from_the_form(user):
     assert controls["values"].text() == "0, 0.2"
 
 
-@pytest.mark.parametrize("path", engine.built_in_lessons(), ids=lambda path: path.stem)
-def test_every_lesson_opens_and_draws_its_figures(user, path):
-    user.window.opener.open(path)
-    figures = user.pages.figures
-    assert (user.window.model.view_state.page, user.pages.compare.card.isVisible()) == (
-        Page.FIGURES,
-        True,
-    )
-    for number in range(len(user.document.state.lesson.figures)):
-        user.window.model.view_state.set_figure(number)
-        user.window.model.edit_figure("", lambda figure: figure.but(runs=20, long_episodes=200))
-        assert chart(user).series or chart(user).pictures
-        assert np.ptp(pixels(figures.pages), axis=2).max() > 50, "something is drawn in colour"
-        assert user.window.exports.plot_picture().image().width() == 1920
-
-
-def test_the_gallery_has_a_computed_picture_for_each_lesson(user):
-    gallery = Gallery(user.window)
-
-    def pictures():
-        return [gallery.list.item(n).icon().cacheKey() for n in range(gallery.list.count())]
-
-    worlds = pictures()
-    user.wait(lambda: not set(pictures()) & set(worlds))
-    assert len(worlds) == 11
-    gallery.reject()
-
-
-def test_a_teacher_saves_a_lesson_of_their_own(user, answers, tmp_path):
-    dialog = LessonDialog(user.window, user.document.state.lesson)
-    dialog.title.setText("Mine <b>")
-    dialog.parts["predict"].setPlainText("Who wins?\nWhy?")
-    dialog.accept()
-    user.document.annotate("", lambda state: replace(state, lesson=dialog.lesson))
+def test_the_figures_of_a_file_are_saved_with_it(user, answers, tmp_path):
     user.command("Add a Figure")
     user.choose(user.pages.compare.figure_form.controls["measure"], "RMS error")
     answers.append(tmp_path / "lesson.toml")
     user.command("Save")
     user.window.model.start_over(State(edits.blank_grid(2, 2)))
     user.window.opener.open(tmp_path / "lesson.toml")
-    assert [figure.measure for figure in user.document.state.lesson.figures] == [
-        "return",
-        "rms-error",
-    ]
-    assert "Mine &lt;b&gt;" in user.pages.compare.card.words.text()
+    measures = [figure.measure for figure in user.document.state.lesson.figures]
+    assert measures == ["return", "rms-error"]
 
 
 def exported(user, answers, command, path):
@@ -265,8 +225,9 @@ def test_titles_and_labels_outlast_other_changes(user):
 
 def test_opening_a_run_under_learn_leaves_the_lesson_alone(user, tmp_path):
     path = tmp_path / "windy.toml"
-    path.write_bytes(engine.built_in_lessons()[7].read_bytes())
+    path.write_bytes((ROOT / "tests/data/format-1/lessons/08-windy.toml").read_bytes())
     user.window.opener.open(path)
+    user.command("Figures")
     own, curves = user.world, [line.y.tolist() for line in chart(user).series]
     user.pages.compare.agents.runs.wanted.emit(2, 0)
     user.wait(lambda: user.window.model.view_state.page is Page.LEARN)
