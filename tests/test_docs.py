@@ -9,6 +9,8 @@ import engine
 from engine.cli.main import main
 from engine.experiments.figures import chart_of
 from engine.experiments.lessons import lesson_from
+from engine.experiments.page_pictures import picture_of
+from engine.experiments.page_setup import setup_of
 from engine.files.importing.legends import DIALECTS
 from engine.files.reading import read_any
 from tests.support import ROOT
@@ -51,8 +53,15 @@ def test_python_examples(block):
 @pytest.mark.parametrize("block", blocks("toml"))
 def test_files(block):
     reading = read_any(block)
-    for figure in lesson_from(reading.sections).figures:
+    lesson = lesson_from(reading.sections)
+    for figure in lesson.figures:
         assert chart_of(reading.world, figure).series
+    for page in lesson.pages:
+        chart = picture_of(setup_of(reading.world, page), page)
+        if page.steps:
+            assert page.question.accepts(chart.pictures[0].run_state.records[-1].new)
+        else:
+            assert chart.series
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
