@@ -169,7 +169,7 @@ class PagePicture(QWidget):
         if chart.series and not self._is_covered:
             self._stack.setCurrentWidget(self.plot)
             self.plot.show_chart(chart)
-        elif question and question.states and self._is_covered:
+        elif question and question.states and self._is_covered and self._asked:
             self._stack.setCurrentWidget(self.target)
             self.target.show_scene(replace(self._scenes()[0], title=""))
         else:

@@ -117,7 +117,7 @@ class Player(QWidget):
         state = self.model.document.state.own
         played = state.whole_world, state.lesson
         if played != self._played:
-            self._played, self.pages = played, state.lesson.played or [LessonPage()]
+            self._played, self.pages = played, state.lesson.played
             self._replies, self._options = {}, {}
         self.number, self._stepped = min(max(number, 0), len(self.pages) - 1), 0
         self.view_state.lesson_page = self.number

@@ -61,6 +61,9 @@ class Stage(QWidget):
 
     def _follow_view(self) -> None:
         view = self.view_state.lesson_view
+        if view is LessonView.PLAYER and not self.model.document.state.own.lesson.played:
+            self.view_state.set_lesson_view(LessonView.AUTHORING)
+            return
         for picture in self.findChildren(PagePicture):
             picture.rest()
         if view is LessonView.PLAYER:
@@ -76,7 +79,7 @@ class Stage(QWidget):
     def _follow_document(self) -> None:
         """The lesson's file may be edited elsewhere while it is played."""
         if self.view_state.lesson_view is LessonView.PLAYER:
-            self.player.open_at(self.player.number)
+            self._follow_view()
 
     def _try(self, is_authors: bool, number: int, page: LessonPage, setup: PageSetup) -> None:
         def work(job: Job[list[Run]]) -> list[Run]:

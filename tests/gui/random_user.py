@@ -188,7 +188,8 @@ class RandomUser:
         player = self.user.window.stage.player
         if player.isVisible():
             QTest.keyClick(player, self.random.choice([*KEYS, Qt.Key.Key_Right, Qt.Key.Key_S]))
-            QTest.mouseClick(player.picture.target.viewport(), LEFT)
+            if player.picture.target.isVisible():
+                QTest.mouseClick(player.picture.target.viewport(), LEFT)
 
     def open(self):
         self.user.window.opener.ask_open()

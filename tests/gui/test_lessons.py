@@ -224,3 +224,14 @@ def test_the_gallery_has_topics_pictures_own_lessons_and_what_was_finished(user,
     sheets.append(look)
     user.command("Gallery")
     assert user.window.stage.player.text.text == "Hello"
+
+
+def test_the_player_follows_its_file_and_the_look_can_change_behind_it(user, tmp_path):
+    page = '[[lesson.pages]]\nquestion = {{ ask = "{}", states = ["[0, 0]"] }}'
+    (path := tmp_path / "own.toml").write_text('map = "S.G"\n' + page.format("Old"), "utf-8")
+    user.window.opener.open(path)
+    path.write_text('map = "S.G"\n' + page.format("Newer"), "utf-8")
+    user.wait(lambda: user.window.stage.player.question.ask.text == "Newer")
+    path.write_text('map = "S.G"', "utf-8")
+    user.wait(lambda: user.window.model.view_state.lesson_view is LessonView.AUTHORING)
+    user.window.model.view_state.look_changed.emit()
