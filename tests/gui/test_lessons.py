@@ -152,7 +152,7 @@ def test_markdown_has_lists_and_line_breaks_and_loads_nothing(qtbot, tmp_path):
     red.save(path := (tmp_path / "red.png").as_posix())
     prose = Prose()
     qtbot.addWidget(prose)
-    prose.say(f'One\n*two* ![]({path}) <img src="{path}">\n\n- three')
+    prose.say(f'One\n*two* ![red]({path}) <img src="{path}">\n\n- three')
     prose.resize(900, 200)
     assert prose.text.split("\n") == ["One", f'two  <img src="{path}">', "three"]
     assert count_of("red", pixels(prose)) == 0
