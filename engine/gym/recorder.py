@@ -59,7 +59,8 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
         self._count, self._most = 0, most_steps(self._action_count)
         self._last_move = (0, 0, 0)
         self._state: int | None = None
-        self._update: tuple[int, int, int, float] = _NO_UPDATE
+        self._remarks: tuple[str, ...] = ()
+        self._update: tuple[float, ...] = _NO_UPDATE
         self._was_reset = self._is_full = False
         self._settings: Settings | None = None
 
@@ -105,7 +106,20 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
             f"The recording is full: it keeps the first {self._count:,} steps.", stacklevel=3
         )
 
+    def _end_with_the_first_run(self) -> None:
+        """A table that is set back begins another run, and takes the last update with it unseen."""
+        if self._is_full or self._was_reset or not self._count:
+            return
+        tables = zip(self._watchers, self._tables(), strict=True)
+        if all(watcher.is_set_back(table) for watcher, table in tables):
+            self._count -= 1
+            self._update = tuple(self._updates[-len(_UPDATE) :])
+            del self._moves[-len(_MOVE) :], self._updates[-len(_UPDATE) :]
+            self._is_full = True
+            self._remarks = ("The table was then set back for another run, which is left out.",)
+
     def reset(self, **options: Any) -> tuple[Any, dict[str, Any]]:
+        self._end_with_the_first_run()
         self._look()
         if self._count and not self._is_full:
             self._moves[-1] = True  # Whatever has not terminated is cut short here.
@@ -178,6 +192,7 @@ class Recorder(gymnasium.Wrapper[Any, Any, Any, Any]):
             number_type=self._watchers[0].number_type,
             other_writes=writes,
             is_world_implied=is_world_implied,
+            remarks=self._remarks,
         )
 
     def check(self, settings: Settings | None = None) -> Report:

@@ -13,6 +13,7 @@ from engine.errors import InputError, excerpt
 Change = tuple[int, int, float]
 """A state, an action and the new value."""
 _BYTES_COMPARED_A_STEP = 2**16
+_SEVERAL = 3
 _STEPS_A_ROW = 4
 """All of a dict is compared once in this many steps for each of its rows."""
 _FIRST_STEPS = 200
@@ -44,6 +45,13 @@ class ArrayWatcher:
 
     def _upright(self, table: Any) -> Any:
         return table.T if self._is_transposed else table
+
+    def is_set_back(self, table: Any) -> bool:
+        """Whether several entries had been learned, and all are now as they began."""
+        initial = self.initial.ravel()
+        if not np.array_equal(self._upright(table).ravel(), initial):
+            return False
+        return int(np.count_nonzero(self._copy != initial)) >= _SEVERAL
 
     def changes(self, table: Any, state: int, action: int, after: int, whole: bool) -> list[Change]:
         """Since the last look. The step's own entry comes first."""
@@ -101,6 +109,18 @@ class EntryWatcher:
         for entry, value in self._first.items():
             values[entry] = value
         return values
+
+    def is_set_back(self, table: Any) -> bool:
+        """Whether several entries had been learned, and all are now as they began, or gone."""
+        learned = 0
+        for state, known in self._rows.items():
+            row = self._row(table, state) or ()
+            for action, (before, now) in enumerate(zip_longest(known, row)):
+                first = self._first.get((state, action), 0.0)
+                if now not in (None, first):
+                    return False
+                learned += before not in (None, first)
+        return learned >= _SEVERAL
 
     def _all_states(self, table: Any) -> list[int]:
         """Its keys also show how it is laid out."""

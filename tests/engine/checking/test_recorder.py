@@ -197,3 +197,22 @@ def test_a_table_that_does_not_suit_is_refused(q, words):
 def test_recording_loads_no_qt():
     code = "import sys; from engine.gym import Recorder; sys.exit('PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        lambda: np.zeros((48, 4)),
+        lambda: defaultdict(lambda: np.zeros(4)),
+        lambda: [[1.0] * 4 for _ in range(48)],
+    ],
+)
+def test_a_table_that_is_set_back_for_another_run_is_no_mistake(table):
+    tables = [table()]
+    env = Recorder(WORLDS["cliff"](), lambda: tables[-1])
+    for _ in range(2):
+        walk(env, tables[-1], 305)
+        tables.append(table())
+    report = env.check(HALF)
+    assert (report.first_wrong, report.steps) == (None, 304)
+    assert "another run" in str(report)
