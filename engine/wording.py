@@ -3,6 +3,7 @@
 import math
 import sys
 from collections.abc import Iterable
+from fractions import Fraction
 
 _SPELLED = str.maketrans(
     {
@@ -37,6 +38,21 @@ def signed(value: float, digits: int = 4) -> str:
     if math.isinf(value):
         return "+∞" if value > 0 else "−∞"
     return number(value, digits).replace("-", "−")
+
+
+def is_short(value: float) -> bool:
+    """Whether it has at most eight decimals, but for the computer's own rounding."""
+    return math.isclose(value, round(value, 8), rel_tol=1e-13, abs_tol=1e-12)
+
+
+def in_full(value: float) -> str:
+    """As `signed`, with all the digits that someone needs to work with it. A third is 1/3."""
+    if is_short(value):
+        return signed(round(value, 8), 13)
+    fraction = Fraction(value).limit_denominator(200)
+    if math.isclose(value, fraction, rel_tol=1e-12):
+        return str(fraction).replace("-", "−")
+    return signed(value, 10)
 
 
 def in_ascii(text: str) -> str:
