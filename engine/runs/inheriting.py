@@ -43,9 +43,14 @@ def inheritance(old: Graph, rows: Records, new: Graph, task: Task) -> Inheritanc
             fresh[field][after[:, 0], ..., after[:, 1]] = rows[field][
                 before[:, 0], ..., before[:, 1]
             ]
+    return inheritance_from(fresh, task)
+
+
+def inheritance_from(rows: Records, task: Task) -> Inheritance:
+    """The estimates and counts of these rows, for a run of the same task to begin with."""
     return {
-        field: zlib.compress(_used(fresh, field, task.mdp.width).astype("<f8").tobytes(), 1)
-        for field in _fields(method)
+        field: zlib.compress(_used(rows, field, task.mdp.width).astype("<f8").tobytes(), 1)
+        for field in _fields(task.settings.algorithm)
     }
 
 
