@@ -1,18 +1,16 @@
-"""The states of a run that an animation or a worksheet shows. Each takes a run of its own to move."""
+"""The states of a run that an animation shows. Each takes a run of its own to move."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from engine.core.records import UPDATING, Tick
 from engine.core.stopping import StopAt
 from engine.errors import InputError
 from engine.runs.run import Run
 from engine.runs.state import RunState
 
 MOST_FRAMES = 150
-_LONGEST_WAIT = 200_000
 
 
 def _moments(run: Run, ticks: list[int]) -> Iterator[tuple[float, RunState]]:
@@ -51,22 +49,3 @@ def run_frames(run: Run) -> Iterator[tuple[float, RunState]]:
     return _moments(
         run, np.unique((np.linspace(0, 1, MOST_FRAMES // 2) ** 2 * last).astype(int)).tolist()
     )
-
-
-def next_updates(run: Run, count: int) -> list[RunState]:
-    """The states just after each of the next updates that can be worked out by hand."""
-    found, last = list[RunState](), run.ticks + _LONGEST_WAIT
-    while len(found) < count and run.ticks < last and not run.is_stopped:
-        run.advance(ticks=1)
-        kind = run.records[-1].kind
-        if kind in (Tick.REFIT, Tick.SIMULATE):
-            raise InputError(f"{run.settings.algorithm.title} has no updates to work out by hand.")
-        if kind in UPDATING and run.run_state.record is not None:
-            found.append(run.run_state)
-    if run.is_stopped and not found:
-        raise InputError(
-            "The run has no more updates to make. Go back to before those that you want."
-        )
-    if not found:
-        raise InputError("The next update is too far off. Finish this episode first.")
-    return found

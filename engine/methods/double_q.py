@@ -16,11 +16,10 @@ from engine.methods.common.backups import from_the_root, next_actions
 from engine.methods.common.control import Control
 from engine.methods.common.learned import Table
 from engine.methods.common.limits import optimal_q
-from engine.methods.common.working import DIGITS, Working
+from engine.methods.common.working import Working
 from engine.notation.diagrams import Node, Value
 from engine.notation.equations import Sum, UpdateRule, max_sum, rounding_of
 from engine.notation.symbols import Piece, Role
-from engine.wording import signed
 
 
 class TwoTables:
@@ -73,12 +72,18 @@ def _best_by_picker(work: Working) -> list[int]:
     return [a for a, value in enumerate(values) if value == max(values)]
 
 
+def _picked(work: Working) -> int:
+    """The best action by the picker. Of several, one that the valuer gives the recorded worth."""
+    worths = work.next_values(_picker_and_valuer(work)[1].field)
+    return next((a for a in _best_by_picker(work) if worths[a] == work.record.future), 0)
+
+
 def _picking_and_valuing(work: Working) -> Node:
     """S′, whose actions have their values in both tables."""
     picker, valuer = _picker_and_valuer(work)
     picks, worths = work.next_values(picker.field), work.next_values(valuer.field)
     future, f = float(work.record.future), rounding_of(work.record)
-    picked = next((a for a in _best_by_picker(work) if worths[a] == future), 0)
+    picked = _picked(work)
     node = next_actions(work, [picked], picker.symbol, picks)
     actions = tuple(
         action._replace(values=(*action.values, Value(valuer.symbol, worth)))
@@ -107,10 +112,14 @@ class _DoubleWorking(Working):
         return TABLES[self.record.table].symbol
 
     def facts(self) -> list[str]:
-        facts = [f"the coin picks {self.symbol}"]
+        facts = [*super().facts(), f"the coin picks {self.symbol} to update"]
         if not self.terminated and len(_best_by_picker(self)) > 1:
-            facts.append(f"the bootstrap term is {signed(self.record.future, DIGITS)}")
+            names = self.names.action_names(int(self.record.next_state))
+            facts.append(f"a tie goes to {names[_picked(self)]}")
         return facts
+
+    def rules(self) -> list[str]:
+        return [*super().rules(), "Where the coin picks Q2, the two tables swap their roles."]
 
     def tables_given(self) -> list[Table]:
         return list(TABLES)

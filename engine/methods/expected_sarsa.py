@@ -12,9 +12,8 @@ from engine.methods.common.target_policy import (
     target_policy,
     target_policys_q,
 )
-from engine.methods.common.working import DIGITS, Working
+from engine.methods.common.working import Working, target_policy_rule
 from engine.notation.equations import UpdateRule
-from engine.wording import signed
 
 
 @compiled
@@ -30,12 +29,8 @@ def step(agent: Agent) -> None:
 class _ExpectedWorking(Working):
     """An update whose target needs the target policy's ε or temperature."""
 
-    def facts(self) -> list[str]:
-        if self.record.target_temperature:
-            return [
-                f"the policy is softmax, at a temperature of {signed(self.record.target_temperature, DIGITS)}"
-            ]
-        return [f"the target's ε is {signed(self.record.target_epsilon, DIGITS)}"]
+    def rules(self) -> list[str]:
+        return [*super().rules(), *([] if self.terminated else [target_policy_rule(self.record)])]
 
 
 PSEUDOCODE = """

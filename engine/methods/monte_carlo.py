@@ -24,6 +24,7 @@ from engine.methods.common.trajectory import (
     set_target,
     update_next,
 )
+from engine.methods.common.working import Working
 from engine.notation.equations import UpdateRule
 
 
@@ -77,12 +78,19 @@ class _ReturnWorking(LateWorking):
 
     target_name = "return"
     error_name = "error"
-    future_name = "the return from there on"
 
     def remark_on_target(self) -> str:
         if self.record.truncated:
             return "The episode was cut short, so this return is completed with an estimate."
         return ""
+
+    def rules(self) -> list[str]:
+        if not self.record.truncated:
+            return Working.rules(self)
+        return [*super().rules(), "Where one is cut short, its last estimate completes the return."]
+
+    def states_read(self) -> set[int]:
+        return {self.state}
 
 
 _PREDICTING = """

@@ -59,6 +59,9 @@ class _Working(TraceWorking):
         cut = f"The action was not greedy, which cleared {counted(cleared, 'trace')}: δ moves this value alone."
         return f"{cut} {super().remark()}".strip()
 
+    def rules(self) -> list[str]:
+        return [*super().rules(), "An action that is not greedy first sets every z to 0."]
+
 
 Q_LAMBDA = TracedControl(
     name="q-lambda",

@@ -13,24 +13,22 @@ from engine.charts.chart import Chart
 from engine.charts.run_charts import caption_of
 from engine.errors import InputError
 from engine.export.csv import write_csv
-from engine.export.frames import episode_frames, next_updates, run_frames
+from engine.export.frames import episode_frames, run_frames
 from engine.export.tables import chart_rows, table_rows, value_rows
-from engine.notation.symbols import NOTATIONS
 from engine.runs.run import Run
 from engine.runs.state import RunState
 from engine.worlds.world import World
 from gui import theme
 from gui.canvas.scene import Scene
 from gui.export.pictures import Picture, chart_part, world_part
-from gui.export.worksheet import write_worksheet
 from gui.files.places import Places
+from gui.menus.worksheet import WorksheetExport
 from gui.model.jobs import Job, Waiter
 from gui.model.window_model import WindowModel
 from gui.widgets import dialogs
 from gui.widgets.actions import Reworded, action, toggle
 
 _Result = TypeVar("_Result")
-_WORKSHEET_UPDATES = 6
 Rows = Iterable[Sequence[object]]
 
 
@@ -66,6 +64,7 @@ class ExportMenu:
         self.places = places
         self.session, self.document = model.session, model.document
         self.view_state, self.notices = model.view_state, model.notices
+        self._worksheets = WorksheetExport(parent, model, places)
         tooltip = "Pictures are light, for print and slides, also when the window is dark."
         self._on_white = toggle(menu, "Always on White", tooltip, lambda on: None, on=True)
         menu.addSeparator()
@@ -106,7 +105,7 @@ class ExportMenu:
         action(
             menu,
             "Worksheet as PDF…",
-            "The next few updates to work out by hand, and the answers.",
+            "Updates to work out by hand, with the key in a file of its own.",
             self._worksheet,
         )
         film = action(
@@ -221,20 +220,11 @@ class ExportMenu:
         dialogs.attempt(self._parent, begin)
 
     def _worksheet(self) -> None:
-        notation, caption = NOTATIONS[self.view_state.notation], self._caption
-        world = self.document.state.world
+        def begin() -> None:
+            placed = _as_placed(self._run_state, self.document.state.world)
+            self._worksheets.begin(placed, self._caption)
 
-        def work(run: Run, path: Path, job: Job[list[RunState]]) -> list[RunState]:
-            return [run.run_state, *next_updates(run, _WORKSHEET_UPDATES)]
-
-        self._with_a_copy(
-            "PDF (*.pdf)",
-            "-worksheet.pdf",
-            work,
-            lambda path, m: write_worksheet(
-                path, _as_placed(m[0], world), m[1:], notation, caption
-            ),
-        )
+        dialogs.attempt(self._parent, begin)
 
     def _gif(self, frames: Callable[[Run], Iterator[tuple[float, RunState]]]) -> None:
         options, look, caption = self.view_state.options, self._look, self._caption

@@ -110,7 +110,10 @@ def exports(user):
         "The Whole Run as GIF",
     ):
         path = user.home / f"{text}.{text[-3:].lower()}"
-        with patch.object(dialogs, "ask_path", lambda *_, path=path, **__: path):
+        with (
+            patch.object(dialogs, "ask_path", lambda *_, path=path, **__: path),
+            patch.object(dialogs.Sheet, "exec", lambda sheet: True),
+        ):
             show(
                 f"export, cliff: {text}",
                 ms(

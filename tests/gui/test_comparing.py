@@ -156,11 +156,9 @@ def test_tables(user, answers, tmp_path):
     assert [row["Agent"] for row in rows("Table as CSV")] == ["SARSA", "Q-learning"]
 
 
-def test_a_worksheet_and_animations_leave_the_run_where_it_was(user, answers, tmp_path):
+def test_animations_leave_the_run_where_it_was(user, answers, tmp_path):
     user.run_flat_out()
     run_state = user.run_state
-    sheet = exported(user, answers, "Worksheet as PDF", tmp_path / "sheet.pdf").read_bytes()
-    assert sheet.count(b"/Type /Page\n") == 2
     with Image.open(
         exported(user, answers, "This Episode as GIF", tmp_path / "episode.gif")
     ) as film:
@@ -172,12 +170,13 @@ def test_a_worksheet_and_animations_leave_the_run_where_it_was(user, answers, tm
 
 
 def test_an_export_to_a_full_disk_leaves_the_earlier_file_whole(
-    user, answers, tmp_path, monkeypatch
+    user, answers, sheets, tmp_path, monkeypatch
 ):
     def full_disk(descriptor):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full_disk)
+    sheets.append(lambda dialog: None)
     for command in (
         "World as SVG",
         "Plot as PNG",

@@ -4,8 +4,8 @@ from functools import cached_property
 
 from engine.core.records import Tick
 from engine.methods.common.model import Seen, outcomes_of
-from engine.methods.common.working import DIGITS, Working, transition_text
-from engine.wording import counted, signed
+from engine.methods.common.working import Working, transition_text
+from engine.wording import counted
 
 
 class PlanningWorking(Working):
@@ -44,5 +44,14 @@ class PlanningWorking(Working):
             return f"The agent has not moved. It recalls one of the {tries} that it took this action here."
         return "The agent has not moved. It recalls what came of this action here."
 
+    def question(self) -> str:
+        return f"Imagined: {super().question()}" if self.is_imagined else super().question()
+
     def facts(self) -> list[str]:
-        return [f"the bonus is {signed(self.record.bonus, DIGITS)}"] if self.record.bonus else []
+        """Whatever it adds to a reward, as a sum that is yet to be worked out."""
+        added = [f"the {line.name} is {line.pieces[0].text}" for line in self.side_sums()]
+        return [*super().facts(), *added]
+
+    def rules(self) -> list[str]:
+        bonus = ["A step has a bonus only where one is stated."] if self.record.bonus else []
+        return [*super().rules(), *bonus]

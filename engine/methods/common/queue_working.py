@@ -4,11 +4,11 @@ import numpy as np
 
 from engine.methods.common.backups import rooted, to_the_best_action
 from engine.methods.common.planning_working import PlanningWorking
-from engine.methods.common.working import DIGITS, Highlight, Working
+from engine.methods.common.working import Highlight, Working
 from engine.notation.diagrams import Node, Shape, Value
 from engine.notation.equations import Sum, mean_sum, rounding_of
 from engine.notation.symbols import Piece, Role
-from engine.wording import counted, signed
+from engine.wording import counted, in_full, signed
 
 _LISTED = 3
 """How many of the first in the queue are named."""
@@ -80,15 +80,20 @@ class QueueWorking(PlanningWorking):
         ]
         return [*ahead, Highlight(Role.OLD, self.state, (int(self.record.action),))]
 
-    def facts(self) -> list[str]:
+    def question(self) -> str:
         if not self.is_expected:
-            return []
+            return super().question()
         ways = [
             f"{'the end' if seen.terminated else self.names.state_name(int(seen.next_state))} "
-            f"{counted(seen.count, 'time')}, with a mean reward of {signed(seen.mean_reward, DIGITS)}"
+            f"{counted(seen.count, 'time')}, with a mean reward of {in_full(seen.mean_reward)}"
             for seen in self.outcomes
         ]
-        return [f"it has led to {', and to '.join(ways)}"]
+        pair = self.pair_name(self.state, int(self.record.action))
+        return f"Imagined, over all its outcomes: {pair} has led to {', and to '.join(ways)}"
+
+    def states_read(self) -> set[int]:
+        ahead = {int(seen.next_state) for seen in self.outcomes if not seen.terminated}
+        return super().states_read() | (ahead if self.is_expected else set())
 
 
 def over_the_outcomes(work: Working) -> Node:

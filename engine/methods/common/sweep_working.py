@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 from engine.core.records import Tick
 from engine.mdp.table import Branch
-from engine.methods.common.learned import Table
-from engine.methods.common.outcomes import leads_to
 from engine.methods.common.working import Highlight, Working
 from engine.notation.diagrams import OTHERS, Node, Shape, Value
 from engine.notation.equations import Line, Sum, change_sum, max_sum, mean_sum
@@ -185,21 +183,22 @@ class BackupWorking(Working):
         ]
 
     def question(self) -> str:
-        mdp, chances, facts = self.after.mdp, self.chances(), []
-        for a, name in enumerate(self.names.action_names(self.state)):
-            chance = "" if chances is None else f" (chance {signed(chances[a], 4)})"
-            onward = leads_to(mdp, self.names, self.state, a)
-            facts.append(f"{name}{chance} pays {signed(mdp.rewards[self.state, a])}, to {onward}")
-        return f"{self.heading()}: {'. '.join(facts)}."
+        return f"Back up {self.names.state_name(self.state)}"
 
-    def order(self) -> str:
+    def facts(self) -> list[str]:
+        return []
+
+    def rules(self) -> list[str]:
         if self.in_place:
-            return super().order()
-        return "each reads the values as they were before its own sweep."
+            return [
+                "Back up these states alone, in place: each uses the results of those before it."
+            ]
+        return ["The sweep is synchronous: every backup reads the table as it is printed."]
 
-    def tables_given(self) -> list[Table]:
-        earlier = Table("previous", f"V before sweep {self.record.episode:,}", "")
-        return super().tables_given() if self.in_place else [earlier, *super().tables_given()]
+    def states_read(self) -> set[int]:
+        mdp = self.after.mdp
+        each = (mdp.branches(self.state, a) for a in range(mdp.action_counts[self.state]))
+        return {self.state, *(b.next_state for branches in each for b in branches if not b.ends)}
 
 
 class ExpectationWorking(BackupWorking):

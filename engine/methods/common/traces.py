@@ -20,11 +20,11 @@ from engine.methods.common.eligibility import (
 from engine.methods.common.learned import Table
 from engine.methods.common.prediction import Prediction
 from engine.methods.common.settings import setting
-from engine.methods.common.working import DIGITS, Credit, Working
+from engine.methods.common.working import Credit, Working
 from engine.notation.equations import Line, Sum, target_pieces, update_sums
 from engine.notation.symbols import Notation, Piece, Role
 from engine.validation import Chance
-from engine.wording import counted, signed
+from engine.wording import counted, in_full, signed
 
 TRACES = Table("z", "z", "Traces, z")
 _LISTED = 3
@@ -135,12 +135,21 @@ class TraceWorking(Working):
         others, more = counted(len(places), "value"), "; …" if len(places) > _LISTED else "."
         return f"{super().remark()} δ also moved {others}: {listed}{more}".strip()
 
-    def facts(self) -> list[str]:
+    def rules(self) -> list[str]:
         settings = self.after.settings
-        return [f"λ = {signed(settings.lambda_, DIGITS)}", f"traces are {settings.eligibility}"]
+        rise = (
+            "sets its own trace to 1"
+            if settings.eligibility == "replacing"
+            else "adds 1 to its own trace"
+        )
+        return [
+            *super().rules(),
+            f"Each episode begins with every z at 0. A step {rise} before its update, and "
+            f"multiplies all traces by γλ after it, with λ = {in_full(settings.lambda_)}.",
+        ]
 
-    def tables_given(self) -> list[Table]:
-        return [*super().tables_given(), TRACES]
+    def states_read(self) -> set[int]:
+        return super().states_read() | set(np.nonzero(self.credit.traces)[0].tolist())
 
 
 class _KeepsTraces:

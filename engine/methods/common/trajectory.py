@@ -12,8 +12,7 @@ from engine.core.values import q, v
 from engine.errors import InputError
 from engine.jit.marks import compiled, unsigned
 from engine.mdp.table import Mdp
-from engine.methods.common.working import DIGITS, Working
-from engine.wording import signed
+from engine.methods.common.working import Working
 
 LONGEST_TRAJECTORY = 5_000_000
 
@@ -100,17 +99,15 @@ class LateWorking(Working):
     """An update that was made once its episode was over."""
 
     waits_for = "the episode to end"
-    future_name = "the bootstrap term"
 
     def remark_on_target(self) -> str:
         return "The bootstrap term is the estimate as it stood before this episode's updates."
 
-    def facts(self) -> list[str]:
-        return (
-            []
-            if self.terminated
-            else [f"{self.future_name} is {signed(self.record.future, DIGITS)}"]
-        )
+    def rules(self) -> list[str]:
+        return [
+            *super().rules(),
+            "But all targets of an episode use the estimates as they stood before its updates.",
+        ]
 
 
 WITH_TRAJECTORY: dict[str, Any] = {

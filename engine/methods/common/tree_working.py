@@ -6,7 +6,7 @@ from typing import NamedTuple
 from engine.core.records import NO_ACTION, NO_STATE
 from engine.methods.common.backups import from_the_root
 from engine.methods.common.waiting_working import WaitingWorking
-from engine.methods.common.working import DIGITS, Highlight, Working
+from engine.methods.common.working import Highlight, Working, target_policy_rule
 from engine.notation.diagrams import Node, Shape, Value
 from engine.notation.equations import Sum, rounding_of, weighted
 from engine.notation.symbols import Piece, Role
@@ -87,8 +87,12 @@ class TreeWorking(WaitingWorking):
         ]
         return [*leaves, Highlight(Role.OLD, self.state, (int(self.record.action),))]
 
-    def facts(self) -> list[str]:
-        return [*super().facts(), f"the target's ε is {signed(self.record.target_epsilon, DIGITS)}"]
+    def rules(self) -> list[str]:
+        last = "After its last step, the bracket is the mean of Q under π, over all actions."
+        return [*super().rules(), last, *([target_policy_rule(self.record)] if self.levels else [])]
+
+    def states_read(self) -> set[int]:
+        return {self.state, *(level.state for level in self.levels)}
 
 
 def _subtree(work: TreeWorking, depth: int) -> Node:

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from engine.arrays import Records
-from engine.core.records import NO_STATE, Tick
+from engine.core.records import Tick
 from engine.methods.common.backups import from_the_root, next_actions, rooted
-from engine.methods.common.working import DIGITS, Chain, Working
+from engine.methods.common.working import Chain, Working
 from engine.notation.diagrams import Node, Shape, Value
 from engine.notation.equations import Line, Sum, UpdateRule, rounding_of, update_sums
 from engine.notation.symbols import Piece, Role, Rounding
@@ -65,26 +65,13 @@ class WaitingWorking(Working):
             return "The episode was cut short. That is not an end, so the return bootstraps."
         return ""
 
-    def facts(self) -> list[str]:
-        def told(step: np.record) -> str:
-            return (
-                f"{self.pair_name(step.state, step.action)}, reward {signed(step.reward, DIGITS)}"
-            )
-
-        last = int(self.steps[-1].next_state)
-        end = "the end" if last == NO_STATE else self.last_name(last)
-        return [f"the steps are {' → '.join([*map(told, self.steps), end])}"]
-
-    def last_name(self, state: int) -> str:
-        """Of where the return bootstraps."""
-        return self.names.state_name(state)
+    def rules(self) -> list[str]:
+        n = self.after.settings.n
+        return [*super().rules(), f"A return has n = {n:,} steps, or as many as are left."]
 
 
 class ReturnWorking(WaitingWorking):
     """Its target is a sum of discounted rewards, and then one estimate."""
-
-    def last_name(self, state: int) -> str:
-        return self.pair_name(state, int(self.record.next_action))
 
     def _term(self, power: int, piece: Piece) -> Line:
         discount = self.after.settings.gamma**power

@@ -10,10 +10,7 @@ from engine.methods.common.learned import Learned, Names, Table
 from engine.notation.diagrams import Node
 from engine.notation.equations import Sum, update_sums
 from engine.notation.symbols import Role
-from engine.wording import signed
-
-DIGITS = 6
-"""Of the numbers in a worksheet."""
+from engine.wording import in_full, signed
 
 
 class Highlight(NamedTuple):
@@ -40,13 +37,13 @@ class Chain(NamedTuple):
     last_step: int
 
 
-def transition_text(names: Names, record: Record) -> str:
+def transition_text(names: Names, record: Record, spell: Callable[[float], str] = signed) -> str:
     state, after = int(record.state), int(record.next_state)
     action = names.action_names(state)[record.action]
     onward = "the end" if after == NO_STATE else names.state_name(after)
     if record.next_action != NO_ACTION and after != NO_STATE:
         onward += f", then {names.action_names(after)[record.next_action]}"
-    return f"{names.state_name(state)}, {action}, reward {signed(record.reward)} → {onward}"
+    return f"{names.state_name(state)}, {action}, reward {spell(record.reward)} → {onward}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,21 +172,37 @@ class Working:
         """For an n-step method."""
         return None
 
-    def facts(self) -> list[str]:
-        """What a worksheet must say of this update, beyond its move, α and the table."""
-        return []
-
     def question(self) -> str:
-        given = [f"With α = {signed(self.record.alpha, DIGITS)}", *self.facts()]
-        return f"{self.heading()}. {'; '.join(given)}."
+        """The update as a worksheet poses it."""
+        return transition_text(self.names, self.record, in_full)
 
-    def order(self) -> str:
-        """How a worksheet's updates bear on each other."""
-        return "each uses the results of those before it."
+    def facts(self) -> list[str]:
+        """What a worksheet must say of this update, beyond its question and the table."""
+        return [f"α = {in_full(self.record.alpha)}"]
+
+    def rules(self) -> list[str]:
+        """What a worksheet must say once, beyond the equation."""
+        return ["Make the updates in order: each uses the results of those before it."]
+
+    def states_read(self) -> set[int]:
+        """Those whose estimates someone needs in order to make this update."""
+        return {self.state, int(self.record.next_state)} - {NO_STATE}
 
     def tables_given(self) -> list[Table]:
         """Those that a worksheet starts from."""
         return [Table("q", "Q", "Q")] if self.of_actions else [Table("v", "V", "V")]
+
+
+def target_policy_rule(record: Record) -> str:
+    """For a worksheet on an update that averages over π."""
+    if record.target_temperature:
+        return f"π(a|s) is in proportion to exp(Q(s, a) / {in_full(record.target_temperature)})."
+    if not record.target_epsilon:
+        return "π is greedy, and shares its chance evenly among equals."
+    return (
+        f"π shares ε = {in_full(record.target_epsilon)} evenly among all actions, and the rest "
+        "evenly among the greedy ones."
+    )
 
 
 Diagram = Callable[[Working], Node]

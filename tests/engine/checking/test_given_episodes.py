@@ -23,7 +23,6 @@ from engine.checking.readings import AmbiguousEpisodesError
 from engine.core.stopping import StopAt
 from engine.explain.explanation import Explanation
 from engine.explain.hints import given_hint
-from engine.export.frames import next_updates
 from engine.files.reading import read_world_file
 from engine.files.writing import world_text
 from engine.runs.events import Change
@@ -192,10 +191,3 @@ def test_two_readings_that_both_fit_are_asked_about():
     world = graph(("1", "up", "2", 0), ("2", "up", "6", 0), ("6", "up", None, 0), start="1")
     with pytest.raises(AmbiguousEpisodesError):
         episodes_on(world, "(1, up, 2, 6)")
-
-
-def test_a_worksheet_stops_with_the_given_steps():
-    run = Run(given_on(EXAM, "(1,1), N, -1, (1,2), E, -2, (2,2)"))
-    assert len(next_updates(run, 5)) == 2
-    with pytest.raises(InputError, match="no more updates"):
-        next_updates(run, 5)

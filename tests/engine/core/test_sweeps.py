@@ -8,8 +8,6 @@ import engine
 from engine import Change, Run, Settings, load_world
 from engine.core.records import Tick
 from engine.explain.explanation import Explanation
-from engine.explain.worksheets import worksheet
-from engine.export.frames import next_updates
 from engine.files.reading import read_any
 from engine.files.writing import world_text
 from engine.notation.symbols import NOTATIONS, Role
@@ -94,13 +92,6 @@ def test_a_backup_is_explained_with_the_values_that_it_read(sweep, read, symbol)
     assert [p.value for p in step.sums[0].pieces if p.role is Role.FUTURE] == [read]
     assert [p.text for p in line if p.role is Role.FUTURE] == [symbol]
     assert step.remark.lower().startswith(sweep.replace("-", " "))
-
-
-def test_a_worksheet_gives_the_previous_sweeps_values():
-    run = Run(grid("GSSS", moves="left-right"), Settings(method="policy-evaluation"))
-    run.advance(steps=4)
-    sheet = worksheet(next_updates(run, 1))
-    assert sheet.table[:2] == [["State", "V before sweep 2", "V"], ["[0, 1]", "−1", "−1.5"]]
 
 
 def test_a_file_says_format_2_only_if_it_needs_it():

@@ -7,8 +7,7 @@ from engine.core.records import NO_STATE, TOWARDS_A_TARGET, Tick, Why
 from engine.explain.cells import state_facts
 from engine.explain.events import what_happened
 from engine.explain.explanation import Explanation
-from engine.explain.worksheets import worksheet
-from engine.export.frames import episode_frames, next_updates
+from engine.export.frames import episode_frames
 from engine.notation.symbols import NOTATIONS, Role
 from engine.tasks.preparing import truth_for
 from tests.support import DOWN, RIGHT, UP, UP_RIGHT, grid, pseudocode, symbols
@@ -192,22 +191,6 @@ def test_a_cells_facts():
     facts = state_facts(run.run_state, truth_for(run.task), 0)
     assert facts.lines == ["max Q = 0, truly 0.54203", "Visits: 0"]
     assert facts.actions[UP].leads_to == "[0, 0] 66.7%; [0, 1] 33.3%"
-
-
-def test_a_worksheet_can_be_answered_from_what_it_gives():
-    run = Run(load_world("cliff"))
-    run.advance(steps=3000)
-    updates = next_updates(run, 6)
-    sheet = worksheet(updates)
-    q = {
-        row[0].removeprefix("Q at "): [float(cell.replace("−", "-")) for cell in row[1:]]
-        for row in sheet.table[1:]
-    }
-    for run_state, item in zip(updates, sheet.items, strict=True):
-        r, name = run_state.record, run_state.world.state_name
-        future = 0 if r.next_state == NO_STATE else max(q[name(r.next_state)])
-        q[name(r.state)][r.action] += 0.5 * (r.reward + future - q[name(r.state)][r.action])
-        assert q[name(r.state)][r.action] == pytest.approx(item.sums[-1].pieces[-1].value, abs=1e-3)
 
 
 def test_the_paths_that_rollout_shows_are_those_whose_returns_it_averaged():

@@ -8,8 +8,6 @@ from engine import InputError, Measure, Run, Settings, compare, load_world, work
 from engine.core.records import NO_STATE, Tick
 from engine.core.stopping import StopAt
 from engine.explain.explanation import Explanation
-from engine.explain.worksheets import worksheet
-from engine.export.frames import next_updates
 from engine.export.trace import COLUMNS, trace_rows
 from engine.runs.events import Change
 from tests.support import allowance, graph, grid, grids, records, written
@@ -66,14 +64,6 @@ def test_the_panel_builds_the_return_term_by_term():
         "error: 5 − 16 = −11",
         "new value: 16 + 0.5 × (−11) = 10.5",
     ]
-
-
-def test_a_worksheet_gives_all_the_steps_of_a_return():
-    sheet = worksheet(next_updates(start(CHAIN, "n-step-sarsa", n=2, alpha=0.5), 1))
-    assert sheet.items[0].question.endswith(
-        "the steps are A, go, reward 1 → B, go, reward 2 → C, go."
-    )
-    assert [row[0] for row in sheet.table[1:]] == ["Q at A", "Q at C"]
 
 
 def test_tree_backup_stops_at_an_action_that_its_target_would_not_take():

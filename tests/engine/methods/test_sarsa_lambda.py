@@ -9,8 +9,6 @@ from hypothesis import given, strategies as st
 from engine import Change, Measure, Run, Settings, compare, load_run, load_world, save_run, work_out
 from engine.core.records import NO_STATE
 from engine.explain.explanation import Explanation
-from engine.explain.worksheets import worksheet
-from engine.export.frames import next_updates
 from tests.support import RIGHT, allowance, graph, grid, grids, records
 
 KINDS = ["accumulating", "replacing"]
@@ -114,11 +112,3 @@ def test_a_cell_that_becomes_an_exit_and_floor_again_is_listed_once():
             run.apply(Change(grid(rows, cells=cells)))
             run.advance(steps=0 if rows == "SE" and run.status.state else 1)
             assert run.status.eligible == np.count_nonzero(run.tables.by_action("z"))
-
-
-def test_a_worksheet_gives_the_traces():
-    run = start(CHAIN, lambda_=0.5)
-    run.advance(steps=1)
-    sheet = worksheet(next_updates(run, 2))
-    assert [row[0] for row in sheet.table[1:]] == ["Q at B", "z at B", "Q at C", "z at C"]
-    assert sheet.items[0].question.endswith("λ = 0.5; traces are replacing.")

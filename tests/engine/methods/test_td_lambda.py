@@ -8,8 +8,6 @@ from engine import Measure, Run, Settings, compare, load_world, work_out
 from engine.charts.overlays import overlay_of
 from engine.core.records import NO_STATE
 from engine.explain.explanation import Explanation
-from engine.explain.worksheets import worksheet
-from engine.export.frames import next_updates
 from engine.methods.common.traces import TRACES
 from tests.support import RIGHT, allowance, graph, grid, grids, records
 
@@ -88,13 +86,6 @@ def test_the_traces_are_laid_over_the_world_by_state():
     overlay = overlay_of(run.tables, None, TRACES)
     assert (overlay.title, overlay.by_action) == ("z", None)
     assert overlay.values[:3].tolist() == [0.25, 0.5, 0]
-
-
-def test_a_worksheet_gives_the_traces():
-    run = start(CHAIN, lambda_=0.5)
-    run.advance(steps=1)
-    sheet = worksheet(next_updates(run, 2))
-    assert sheet.table == [["State", "V", "z"], ["B", "0", "0"], ["C", "0", "0"]]
 
 
 def test_where_alpha_decays_by_visits_each_state_moves_by_its_own():
