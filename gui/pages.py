@@ -115,6 +115,7 @@ class Pages(QWidget):
         view_state.given_wanted.connect(self._show_given)
         self.given.stepping_wanted.connect(self._step_through)
         model.document.changed.connect(self._follow_given)
+        model.document.changed.connect(self._show_tools)
         view_state.presenting_changed.connect(self._present)
         view_state.zoom_wanted.connect(self._zoom)
         for timeline in (self.own_timeline, self.shared_timeline):
@@ -221,10 +222,15 @@ class Pages(QWidget):
         for view in self.views[:1]:
             view.setFocus()
 
+    def _show_tools(self) -> None:
+        """A presentation has none, unless a lesson's page is being tried."""
+        are_wanted = not self.view_state.presenting or self.model.document.state.trial is not None
+        self.tools.setVisible(are_wanted)
+        self.tabs.tabBar().setVisible(are_wanted)
+
     def _present(self, on: bool) -> None:
-        self.tools.setVisible(not on)
+        self._show_tools()
         self.tabs.setCurrentIndex(0)
-        self.tabs.tabBar().setVisible(not on)
         self._enlarge(_enlargement(self.screen().size()) if on else 1.0)
         self.model.notices.tell("F5 or Escape ends the presentation." if on else "")
 

@@ -105,8 +105,9 @@ class MainWindow(QMainWindow):
         pages.add_buttons(self.viewing.world_buttons, self.running.timeline_buttons)
         self.stage.typed_wanted.connect(self.teaching.show_homework)
         self.stage.gallery_wanted.connect(self.teaching.show_gallery)
+        self.stage.saving_wanted.connect(self.saver.save)
         self.stage.finished.connect(self.teaching.mark_finished)
-        self.stage.strip.keeping_wanted.connect(partial(self.teaching.capture, replaces=True))
+        self.stage.strip.keeping_wanted.connect(self.teaching.capture)
         pages.given.model_wanted.connect(self.teaching.open_implied)
         pages.compare.agents.runs.wanted.connect(self.teaching.open_run)
 

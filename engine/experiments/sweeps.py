@@ -144,11 +144,7 @@ def sweep(world: World, figure: Figure, report: Report, cancel: threading.Event)
             for value, point, result in zip(values, points, own, strict=True):
                 rows.append(Row([label, value], [point], bool(result and result.diverged)))
         diverged = sum(row.diverged for row in rows)
-        note = (
-            f" Runs diverged at {counted(diverged, 'point')}, named in the table."
-            if diverged
-            else ""
-        )
+        note = f" Runs diverged at {counted(diverged, 'point')}." if diverged else ""
         return replace(
             table_of(["Agent", parameter.symbol or parameter.title, "Mean"], rows),
             title=figure.title,

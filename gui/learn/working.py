@@ -13,7 +13,7 @@ from gui import theme
 from gui.learn.diagram import Diagram
 from gui.panels.typesetting import sums_html, symbols_html
 from gui.widgets.layouts import column, row
-from gui.widgets.text import Note
+from gui.widgets.text import Note, with_cells_unbroken
 
 
 class WorkingPanel(QWidget):
@@ -44,7 +44,9 @@ class WorkingPanel(QWidget):
             words += f" {step.remark}"
         if run_state.status.exhausted:
             words += f" {left_out_hint(run_state)}"
-        self.heading.say(f'<b style="color: {colour}">{escape(label)}</b><br>{escape(words)}')
+        self.heading.say(
+            f'<b style="color: {colour}">{escape(label)}</b><br>{escape(with_cells_unbroken(words))}'
+        )
         self.symbols.say(symbols_html(step.symbols(notation), look) if step and notation else "")
         self._parts.setDirection(direction.LeftToRight if notation else direction.TopToBottom)
         for place, share in enumerate((4, 3)):

@@ -14,16 +14,12 @@ from engine.experiments.pages import LessonPage
 from gui.canvas.scene import Scene
 from gui.lessons.page_form import PageForm
 from gui.lessons.picture import PagePicture
-from gui.model.document import new_number
+from gui.model.document import Trial, new_number
 from gui.model.view_state import LessonView
 from gui.model.window_model import WindowModel
 from gui.widgets.fields import button
 from gui.widgets.layouts import boxed, column, form, row, scrolling
 from gui.widgets.text import Complaint, Note, explain
-
-_HOW_TO_ADD = (
-    "Set up a figure or step to a place in a run. Then choose Lessons > Add This as a Page."
-)
 
 
 class Authoring(QWidget):
@@ -31,6 +27,7 @@ class Authoring(QWidget):
 
     trial_wanted = Signal(int, object, object)
     """As the player's."""
+    saving_wanted = Signal()
 
     def __init__(self, model: WindowModel) -> None:
         super().__init__()
@@ -61,12 +58,13 @@ class Authoring(QWidget):
         names = form()
         names.addRow("Lesson", self.title)
         names.addRow("Topic", self.topic)
-        self.add = button("Add a page…", _HOW_TO_ADD, self._go_and_add)
+        self.add = button("Add a page…", "Set up its picture in the editor.", self._go_and_add)
         pages = boxed(column(names, self.list, row(self.up, self.down, self.remove), self.add))
         pages.setFixedWidth(260)
         words = scrolling(column(self.hint, self.form, self.complaint, None))
         close = button("Close", "Go to the editor.", partial(self.view_state.set_lesson_view, None))
-        right = column(self.picture, row(self.change, None, self.play, close))
+        save = button("Save", "Write the lesson to its file.", self.saving_wanted.emit)
+        right = column(self.picture, row(self.change, None, self.play, save, close))
         right.setStretchFactor(self.picture, 1)
         layout = row(pages, words, right, margin=8, gap=12)
         layout.setStretchFactor(words, 4)
@@ -90,7 +88,7 @@ class Authoring(QWidget):
         self.title.setText(self._lesson.title)
         self.topic.setText(self._lesson.topic)
         self.complaint.say("")
-        self.hint.say("" if pages else f"The lesson has no pages yet. {_HOW_TO_ADD}")
+        self.hint.say("" if pages else "The lesson has no pages yet. Press Add a page.")
         self.form.setVisible(bool(pages))
         if pages:
             self.form.show_page(pages[self.number])
@@ -170,8 +168,10 @@ class Authoring(QWidget):
         self._rearrange("Remove a page", pages, number)
 
     def _go_and_add(self) -> None:
-        self.view_state.set_lesson_view(None)
-        self.model.notices.tell(_HOW_TO_ADD)
+        state = self.document.state
+        self.document.push(
+            "Set up a page", replace(state, trial=Trial(len(self._pages), state, True))
+        )
 
     def _change_picture(self) -> None:
         page = self._pages[self.number]

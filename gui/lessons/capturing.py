@@ -29,13 +29,13 @@ def _on_screen(model: WindowModel) -> LessonPage:
     return with_options(page, view_state.options)
 
 
-def capture_page(model: WindowModel, replaces: bool = False) -> None:
-    """It is added at the end, or `replaces` the picture of the page that is being tried."""
+def capture_page(model: WindowModel) -> None:
+    """It is added at the end, unless its author is changing the picture of another."""
     state, page = model.document.state, _on_screen(model)
     lesson = state.own.lesson
     pages = list(lesson.written)
-    number = state.trial.page if replaces and state.trial else len(pages)
-    if replaces:
+    number = state.trial.page if state.trial and state.trial.is_authors else len(pages)
+    if replaces := number < len(pages):
         old = pages[number]
         if not page.steps:  # Figures has no overlays to choose.
             page = page.but(view=old.view, overlays=old.overlays)

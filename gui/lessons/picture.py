@@ -187,6 +187,7 @@ class PagePicture(QWidget):
 
     def _show_workings(self, chart: Chart) -> None:
         self._workings.setVisible(bool(chart.pictures))
+        self._fit_fonts()
         notation = NOTATIONS[self.view_state.notation] if len(chart.pictures) == 1 else None
         for place, working in enumerate(self.workings):
             working.setVisible(place < len(chart.pictures))
@@ -199,5 +200,11 @@ class PagePicture(QWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.FontChange:
-            self.caption.setFont(ruler_font(ruler_font(self.font())))
+            self._fit_fonts()
         super().changeEvent(event)
+
+    def _fit_fonts(self) -> None:
+        """The sums of three agents or more are set smaller, so that they do not wrap."""
+        smaller = ruler_font(self.font())
+        self.caption.setFont(smaller)
+        self._workings.setFont(smaller if len(self.chart.pictures) > 2 else self.font())

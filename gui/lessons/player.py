@@ -181,7 +181,8 @@ class Player(QWidget):
             return
         (world, lesson), page, is_asking = self._played, self.page, self.is_asking
         self._show_picture(world)
-        self.title.say(page.title or lesson.title)
+        # A page's title may give its answer away.
+        self.title.say(page.title if page.title and not is_asking else lesson.title)
         self.question.setVisible(page.question is not None)
         if page.question and is_asking:
             self.question.show_open(page.question)
@@ -215,6 +216,7 @@ class Player(QWidget):
         place = f"page {self.number + 1} of {len(self.pages)}" + (", the last" if is_over else "")
         self.place.say(", ".join(filter(None, [lesson.title, place])))
         self.typed.setVisible(bool(lesson.typed))
+        self.typed.setEnabled(not self.is_asking)
         self.try_it.setEnabled(self._setup is not None and not self.is_asking)
         self.back.setEnabled(self.number > 0)
         self.next.setEnabled(not is_over)

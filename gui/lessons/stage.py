@@ -30,6 +30,7 @@ class Stage(QWidget):
     finished = Signal()
     gallery_wanted = Signal()
     typed_wanted = Signal()
+    saving_wanted = Signal()
 
     def __init__(self, model: WindowModel, editor: QWidget) -> None:
         super().__init__()
@@ -56,6 +57,7 @@ class Stage(QWidget):
     def authoring(self) -> Authoring:
         authoring = Authoring(self.model)
         authoring.trial_wanted.connect(partial(self._try, True))
+        authoring.saving_wanted.connect(self.saving_wanted)
         self._stack.addWidget(authoring)
         return authoring
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from engine.experiments.pages import LessonPage
 from gui.model.view_state import LessonView
 from gui.model.window_model import WindowModel
 from gui.widgets.fields import Switch, button
@@ -10,7 +11,7 @@ from gui.widgets.layouts import column, row, scrolling
 from gui.widgets.markdown import Prose
 
 _FREE = "Change the world or a setting. The lesson stays as it is."
-_AUTHORS = "Set up the picture as you want it, and keep it."
+_AUTHORS = "Set up a figure under **Figures**, or step to a place in a run. Then keep the picture."
 _LINES = 3
 
 
@@ -24,7 +25,11 @@ class TrialStrip(QWidget):
         self.model, self.words = model, Prose()
         self.whole = Switch("The page's text", "Show what the page says, too.")
         self.whole.entered.connect(self.refresh)
-        self.keep = button("Keep this picture", "It replaces the page's.", self.keeping_wanted.emit)
+        self.keep = button(
+            "Keep this picture",
+            "What is on show becomes the page's picture.",
+            self.keeping_wanted.emit,
+        )
         self.back = button(
             "Back to the lesson", "What you changed here is not kept.", self._go_back
         )
@@ -39,11 +44,12 @@ class TrialStrip(QWidget):
         self.setVisible(trial is not None)
         if trial is None:
             return
-        page = trial.left.lesson.played[trial.page]
+        page = next(iter(trial.left.lesson.played[trial.page :]), LessonPage())
         words = _AUTHORS if trial.is_authors else f"**Try it.** {page.try_it or _FREE}"
         with_text = self.whole.isChecked()
         self.words.say(f"{words}\n\n{page.text}" if with_text else words)
         self._scroll.setFixedHeight((2 + _LINES * with_text) * self.fontMetrics().lineSpacing() + 6)
+        self.whole.setVisible(bool(page.text))
         self.keep.setVisible(trial.is_authors)
 
     def _go_back(self) -> None:

@@ -69,7 +69,8 @@ class LessonsMenu:
         )
         menu.addSeparator()
         write = partial(model.show_lesson, LessonView.AUTHORING)
-        action(menu, "&Write a Lesson", "Its pages, their words and their order.", write)
+        action(menu, "&New Lesson", "One of your own, beginning in this world.", self._new_lesson)
+        action(menu, "E&dit This Lesson", "Its pages, their words and their order.", write)
         self.of_the_editor = [
             exam,
             keep,
@@ -98,15 +99,24 @@ class LessonsMenu:
         if gallery.confirmed():
             self.opener.open(gallery.chosen)
 
+    def _new_lesson(self) -> None:
+        """An open lesson is left. A world without one gets it."""
+        state = self.document.current
+        if state.own.lesson.played:
+            if not self.opener.saver.may_drop_work():
+                return
+            self.model.start_over(State(state.whole_world))
+        self.model.show_lesson(LessonView.AUTHORING, 0)
+
     def mark_finished(self) -> None:
         path = self.document.path
         if title := self.document.state.own.lesson.title or (path and path.stem):
             self._lists.add(FINISHED, title)
 
-    def capture(self, replaces: bool = False) -> None:
+    def capture(self) -> None:
         for runner in self.model.runners:
             runner.pause()
-        dialogs.attempt(self._parent, partial(capture_page, self.model, replaces))
+        dialogs.attempt(self._parent, partial(capture_page, self.model))
 
     def show_homework(self) -> None:
         if self.homework is None:

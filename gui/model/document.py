@@ -199,7 +199,8 @@ class Document(QObject):
     def title(self) -> str:
         if self.path:
             return self.path.name
-        return self.origin or self.state.own.world.name or "Untitled"
+        own = self.state.own
+        return self.origin or own.lesson.title or own.world.name or "Untitled"
 
     def show(self, state: State) -> None:
         self.state, self.viewed = state, None

@@ -13,6 +13,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gui.widgets.text import with_cells_unbroken
+
 _Feature = QTextDocument.MarkdownFeature
 _OBJECT = "\N{OBJECT REPLACEMENT CHARACTER}"
 
@@ -21,7 +23,7 @@ def document_of(markdown: str) -> QTextDocument:
     """A line break stays one. Images are taken out before anything is laid out, which would load them."""
     document = QTextDocument()
     document.setLayoutEnabled(False)
-    broken = re.sub(r"(?<=\S) *\n(?=\S)", "  \n", markdown)
+    broken = re.sub(r"(?<=\S) *\n(?=\S)", "  \n", with_cells_unbroken(markdown))
     document.setMarkdown(broken, _Feature.MarkdownDialectCommonMark | _Feature.MarkdownNoHTML)
     cursor = QTextCursor(document)
     for place in reversed(range(document.characterCount())):

@@ -1,6 +1,7 @@
 """Text in widgets. Users' words must never be taken for markup."""
 
 import html
+import re
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette
@@ -12,6 +13,11 @@ from gui import theme
 def tip(text: str) -> str:
     """A tooltip that shows text as it is, and wraps it."""
     return f"<p>{html.escape(text)}</p>".replace("\n", "<br>") if text else ""
+
+
+def with_cells_unbroken(text: str) -> str:
+    """A cell's name, such as [2, 1], stays on one line."""
+    return re.sub(r"(?<=[\[(])(\d+,) (?=\d+[\])])", "\\1\N{NO-BREAK SPACE}", text)
 
 
 def explain(widget: QWidget, name: str, tooltip: str) -> None:

@@ -289,6 +289,7 @@ def test_typed_episodes_are_asked_about_saved_and_undone(user, answers, tmp_path
     own = homework.episodes.toPlainText()
     assert own.startswith("A, 0, B, 0")
     homework.episodes.setPlainText("B, 7")
+    user.window.stage.player.go_on()
     user.window.stage.player.typed.click()
     assert homework.episodes.toPlainText() == "B, 7"
     user.document.undo_stack.undo()

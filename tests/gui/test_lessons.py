@@ -131,9 +131,11 @@ def test_trying_a_page_has_a_way_back_and_never_asks_to_save(user, answers, tmp_
     assert user.window.saver.may_drop_work()
 
 
-def test_a_tried_figure_is_in_the_pages_own_world(user):
+def test_a_tried_figure_is_in_the_pages_own_world_and_has_the_tools_in_full_screen(user):
     player = playing(user, 1, 5)
+    user.command("Presentation Mode")
     tried(user, player.try_it)
+    assert user.pages.tools.isVisible()
     assert (user.window.model.view_state.page, user.world.shape) == (Page.FIGURES, (5, 5))
 
 
@@ -174,7 +176,7 @@ def test_a_teacher_writes_a_lesson_from_what_is_on_screen(user, answers, tmp_pat
     authoring.add.click()
     user.drag((0, 0), tool="Wall")
     user.command("Figures")
-    user.command("Add This as a Page")
+    user.window.stage.strip.keep.click()
     user.choose(authoring.form.controls[0].parameter, "Step size α")
     user.type_into(authoring.form.controls[0].values, "0.1 7")
     assert "alpha must" in authoring.complaint.message
@@ -235,3 +237,10 @@ def test_the_player_follows_its_file_and_the_look_can_change_behind_it(user, tmp
     path.write_text('map = "S.G"', "utf-8")
     user.wait(lambda: user.window.model.view_state.lesson_view is LessonView.AUTHORING)
     user.window.model.view_state.look_changed.emit()
+
+
+def test_a_new_lesson_keeps_the_world_and_none_of_the_open_lessons_pages(user):
+    playing(user, 8)
+    user.command("New Lesson")
+    assert (user.window.stage.authoring.isVisible(), user.world.shape) == (True, (7, 10))
+    assert not user.document.state.lesson.played

@@ -82,7 +82,7 @@ def test_2_random_play_and_its_simulations():
 def test_2_one_look_ahead():
     (random, few), (_, many), (_, most) = (Shown(2, 3, n).curves() for n in (5, 100, 500))
     assert (random.mean(), few.mean()) == (approx(75, abs=8), approx(16, abs=1.5))
-    assert 10 > many.mean() > most.mean() > 6
+    assert approx(8, abs=0.5) == many.mean() > most.mean() > 6
     assert many[:10].mean() == approx(many[10:].mean(), abs=1)
 
 
@@ -98,7 +98,7 @@ def test_3_three_backups_of_one_state():
 
 def test_3_after_one_episode():
     td, monte_carlo = Shown(3, 3).states
-    assert np.flatnonzero(td.values).tolist() == [Shown(3, 3).clicked]
+    assert valued(td) == Shown(3, 3).question.answer
     assert valued(monte_carlo) == 7
 
 
@@ -272,7 +272,7 @@ def test_11_maximization_bias():
     picks, worths = (
         row[each.field] for each in step.before.method.estimates[:: -1 if table else 1]
     )
-    assert step.record.target == worths[picks[:10].argmax()] != picks[:10].max()
+    assert step.record.target == worths[picks[:3].argmax()] != picks[:3].max()
 
 
 def test_12_n_step_returns():
