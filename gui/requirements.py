@@ -1,4 +1,6 @@
-"""What to tell a Linux user whose machine lacks what Qt needs. Elsewhere Qt brings it all."""
+"""What to tell a user on whose machine Qt cannot start. Only Linux needs libraries of its own."""
+
+import sys
 
 PACKAGES = {
     "Debian, Ubuntu": "sudo apt install libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxcb-cursor0 "
@@ -12,6 +14,11 @@ NO_DISPLAY = (
 )
 
 
-def missing_libraries(detail: str) -> str:
+def missing_libraries(detail: str, platform: str = sys.platform) -> str:
+    if platform != "linux":
+        return (
+            f"Qt cannot start ({detail}). Install TD Lab again, in a new environment of its own "
+            "that is made with Python from python.org."
+        )
     commands = "".join(f"\n  {system}: {command}" for system, command in PACKAGES.items())
     return f"Qt cannot start, as a system library is missing ({detail}). Install its libraries:{commands}"
