@@ -71,7 +71,13 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             shutil.copymode(target, draft)
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError:
+            # The folder took the draft and the file is not read-only, so on Windows it is in use.
+            raise InputError(
+                "Another program, such as Excel, may have it open. Close it there, and try again."
+            ) from None
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

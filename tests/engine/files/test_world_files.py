@@ -328,3 +328,14 @@ def test_saving_keeps_the_comments_inside_a_lessons_figures(edit, lost):
 def test_the_changes_between_two_worlds_turn_one_into_the_other(old, new):
     assert revised(old, changes_between(old, new)) == new
     assert changes_between(old, replace(old, name="Another name")) == {}
+
+
+def test_a_file_that_another_program_holds_is_named_as_such_and_left_whole(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    save_world(grid("SG"), path := tmp_path / "held.toml")
+    monkeypatch.setattr(type(path), "replace", refuse)
+    with pytest.raises(InputError, match=r"held\.toml: Another program, such as Excel"):
+        save_world(grid("S.G"), path)
+    assert (engine.load_world(path).shape, list(tmp_path.iterdir())) == ((1, 2), [path])
