@@ -24,7 +24,8 @@ from gui.panels.importing import attempt_reading
 from gui.window import MainWindow
 
 _COLLECT_MS = 2000
-_SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.001 if sys.platform == "win32" else 0.0005
+"""Windows takes less than a millisecond for none, and a thread that waits then spins."""
 
 
 def prepare(app: QApplication) -> None:

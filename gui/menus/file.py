@@ -57,7 +57,7 @@ class FileMenu:
             "Save the R&un…",
             "One file that opens at this very step, on any machine.",
             saver.save_run,
-            "Ctrl+Alt+S",
+            "Ctrl+Shift+R",
         )
 
     def _list_recent(self) -> None:
