@@ -153,8 +153,9 @@ def test_the_world_is_shown_before_and_after_and_a_click_edits_the_change(user, 
     assert walls() == [1]
 
 
-def test_the_blocking_maze_opens_on_its_figure(user):
+def test_the_blocking_maze_comes_with_its_figure(user):
     user.window.opener.open(engine.built_in_worlds()["blocking-maze"])
+    user.command("Figures")
     assert [line.label for line in chart(user).series] == ["Dyna-Q", "Dyna-Q+"]
     assert levels(user) == [("the world changes", 1000)]
     gaps = [scene.world.cells[3].tolist().index(Kind.FLOOR) for scene in user.pages.scenes]
