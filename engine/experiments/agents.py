@@ -199,9 +199,14 @@ def followed(world: World, state: str | None, action: str | None) -> tuple[int, 
     return number, names.index(action) if action else 0
 
 
+def new_run(agent: ResolvedAgent, index: int) -> Run:
+    """One of an agent's runs, before its first step."""
+    return Run(replace(agent.world, learning=Settings()), agent.settings, index=index)
+
+
 def run_of(agent: ResolvedAgent, steps: int | None, index: int, check: Callable[[], None]) -> Run:
     """One of an agent's runs, taken to its end. `check` is called often, and may raise to stop it."""
-    run = Run(replace(agent.world, learning=Settings()), agent.settings, index=index)
+    run = new_run(agent, index)
     goal = goal_for(run.task, steps)
 
     def go(stop_at: StopAt) -> None:

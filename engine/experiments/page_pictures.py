@@ -2,14 +2,13 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from engine.charts.chart import Chart, Pictured
 from engine.core.stopping import StopAt
 from engine.errors import CancelledError, InputError
-from engine.experiments.agents import caption_for, resolve_agents
+from engine.experiments.agents import ResolvedAgent, caption_for, new_run, resolve_agents
 from engine.experiments.averaging import Report
 from engine.experiments.figures import chart_of
 from engine.experiments.page_setup import PageSetup, setup_of
@@ -18,18 +17,18 @@ from engine.experiments.specs import MOST_SHOWN, Figure
 from engine.files.schema import describe
 from engine.runs.run import Run
 from engine.runs.state import RunState
-from engine.settings.options import Settings
 from engine.worlds.world import World
 
 
-def stopped_runs(setup: PageSetup, page: LessonPage, cancel: threading.Event) -> list[Run]:
+def stopped_runs(
+    agents: Sequence[ResolvedAgent], page: LessonPage, cancel: threading.Event
+) -> list[Run]:
     """Those of a page that has a step."""
-    agents, runs = resolve_agents(*setup), []
     if len(agents) > MOST_SHOWN:
         raise InputError(f"A page has room for the steps of {MOST_SHOWN} agents.")
-    for agent in agents:
-        runs.append(Run(replace(agent.world, learning=Settings()), agent.settings, index=page.run))
-        while not runs[-1].proceed(StopAt(ticks=page.steps[agent.source]), 0.02):
+    runs = [new_run(agent, page.run) for agent in agents]
+    for agent, run in zip(agents, runs, strict=True):
+        while not run.proceed(StopAt(ticks=page.steps[agent.source]), 0.02):
             if cancel.is_set():
                 raise CancelledError
     return runs
@@ -44,7 +43,8 @@ def picture_of(
     """As `chart_of`."""
     if not page.steps:
         return chart_of(*setup, report, cancel)
-    agents, runs = resolve_agents(*setup), stopped_runs(setup, page, cancel or threading.Event())
+    agents = resolve_agents(*setup)
+    runs = stopped_runs(agents, page, cancel or threading.Event())
     pictures = [Pictured(a.label, run.run_state) for a, run in zip(agents, runs, strict=True)]
     return Chart(pictures=pictures, caption=caption_for(agents, ""))
 

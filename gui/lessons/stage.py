@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
-from engine.experiments.agents import precompile_for_figure
+from engine.experiments.agents import precompile_for_figure, resolve_agents
 from engine.experiments.page_pictures import stopped_runs
 from engine.experiments.page_setup import PageSetup
 from engine.experiments.pages import LessonPage
@@ -88,7 +88,7 @@ class Stage(QWidget):
             if not page.steps:
                 return []
             precompile_for_figure(*setup, job.cancelled)
-            return stopped_runs(setup, page, job.cancelled)
+            return stopped_runs(resolve_agents(*setup), page, job.cancelled)
 
         def begin(runs: list[Run]) -> None:
             self.model.begin_trial(
